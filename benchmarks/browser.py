@@ -13,8 +13,8 @@ from tests.support.lab import open_lesson, run_all
 SETUP = """
 import ipywidgets, plotly.graph_objects as go, vibkit as vk
 from vibkit.explorers import Explorer, slider
-from vibkit.explorers.screening import threshold_explorer
-from vibkit.figures.screening import mean_spectra
+from vibkit.lessons.coherence_screening.explorers import threshold_explorer
+from vibkit.lessons.coherence_screening.figures import mean_spectra
 recording = vk.datasets.simulate_switchgear()
 """
 SWEEP = """

@@ -3,8 +3,8 @@
 import pandas as pd
 
 import vibkit as vk
+from vibkit._internal.progress import track
 from vibkit.classroom import practice_machine
-from vibkit.progress import track
 
 
 def scores(machine):

@@ -7,9 +7,9 @@ from pathlib import Path
 import nbformat
 from plotly.offline import get_plotlyjs
 
+from vibkit._internal.locations import NOTEBOOKS
 from vibkit.datasets.download import DataUnavailable
 from vibkit.datasets.measured import SMALL, fetch_files, file_table
-from vibkit.locations import NOTEBOOKS
 
 HERE = Path(__file__).parent
 

@@ -16,7 +16,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from tests.support.lab import serve
 from tests.support.lessons import LESSONS, ROOT
-from vibkit import course, locations
+from vibkit._internal import course, locations
 from vibkit.cli import main
 
 A, B, C = "00_a.ipynb", "01_b.ipynb", "02_c.ipynb"

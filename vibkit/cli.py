@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from vibkit.course import FIRST_LESSON, copy_lessons
-from vibkit.locations import DATA
+from vibkit._internal.course import FIRST_LESSON, copy_lessons
+from vibkit._internal.locations import DATA
 
 DEFAULT_FOLDER = "vibkit-course"
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from vibkit._internal.validation import Array, check_positive, check_share, one_per_record
 from vibkit.recording import Recording
-from vibkit.validation import Array, check_positive, check_share, one_per_record
 
 
 class Dataset:

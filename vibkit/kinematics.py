@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from vibkit.validation import check_count, check_positive
+from vibkit._internal.validation import check_count, check_positive
 
 
 @dataclass(frozen=True)

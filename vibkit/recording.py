@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import signal
 
-from vibkit.validation import Array, as_samples, as_turns, check_positive
+from vibkit._internal.validation import Array, as_samples, as_turns, check_positive
 
 RATE_TOLERANCE = 0.01  # two clocks this close were set to the same rate
 

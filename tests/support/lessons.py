@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 import papermill
 
-from vibkit.course import copy_lessons
+from vibkit._internal.course import copy_lessons
 
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -31,7 +31,7 @@ def with_solutions(lesson):
     """Return the lesson with each answer cell replaced by the solution that a learner is shown."""
     notebook = read(lesson)
     for number in tagged(notebook, "answer"):
-        exercises = importlib.import_module(f"vibkit.exercises.lesson{lesson.name[:2]}")
+        exercises = importlib.import_module(f"vibkit.lessons.{lesson.stem[3:]}.exercises")
         name = re.search(r"exercises\.(\w+)\.check\(", notebook.cells[number + 1].source)[1]
         notebook.cells[number].source = getattr(exercises, name).solution_source
     return notebook

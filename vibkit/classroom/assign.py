@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
+from vibkit._internal.progress import track
 from vibkit.classroom.key import Entry, Key
 from vibkit.classroom.machine import Machine
 from vibkit.classroom.roster import Student, read_roster
 from vibkit.classroom.sheet import sheet_bytes
-from vibkit.progress import track
 from vibkit.recording import Recording
 
 INSTRUCTIONS = """\

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from vibkit._internal.saving import write_whole
 from vibkit.classroom.roster import Student
 from vibkit.classroom.scoring import Answers
-from vibkit.saving import write_whole
 
 FORMAT, FORMAT_VERSION = "vibkit key", 1
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from pathlib import Path
 
+from vibkit._internal.saving import free_name
 from vibkit.classroom.key import Entry, Key
 from vibkit.classroom.scoring import Marks, score
 from vibkit.classroom.spreadsheets import csv_bytes
 from vibkit.classroom.submissions import HandedIn, collect
-from vibkit.saving import free_name
 
 
 def mark(key_path: Path, submissions: Path, out: Path | None = None) -> str:

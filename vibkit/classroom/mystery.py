@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from vibkit._internal.saving import write_new, write_whole
 from vibkit.classroom.machine import Machine
 from vibkit.classroom.scoring import Answers, Marks, score, tidy
 from vibkit.classroom.sheet import sheet_bytes
@@ -14,7 +15,6 @@ from vibkit.datasets.gearbox import GEARBOX_FAULTS, Gearbox
 from vibkit.kinematics import Bearing, GearPair
 from vibkit.reading.files import read, read_folder
 from vibkit.recording import Recording
-from vibkit.saving import write_new, write_whole
 
 
 @dataclass(frozen=True, repr=False)

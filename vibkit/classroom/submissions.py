@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
+from vibkit._internal.progress import track
 from vibkit.classroom.key import Entry
 from vibkit.classroom.sheet import read_sheet
 from vibkit.classroom.spreadsheets import MOST_BYTES
-from vibkit.progress import track
 
 SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods"}
 

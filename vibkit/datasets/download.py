@@ -7,7 +7,7 @@ import pandas as pd
 import pooch
 import requests
 
-from vibkit.progress import track
+from vibkit._internal.progress import track
 
 PATIENCE = (5, 60)  # seconds to wait for a connection, and for each piece of a file
 

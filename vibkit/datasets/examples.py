@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vibkit import locations
+from vibkit._internal import locations
 
 
 def example_folder() -> Path:

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from scipy import fft
 
+from vibkit._internal.validation import Array, check_positive
 from vibkit.dataset import Dataset
 from vibkit.datasets.simulation import Seed, checked_length, faults_in, repeat, resonances
 from vibkit.kinematics import Bearing, GearPair
 from vibkit.recording import Recording
-from vibkit.validation import Array, check_positive
 
 GEARBOX_FAULTS = (
     "unbalance",

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy.io import loadmat
 
-from vibkit import locations
+from vibkit._internal import locations
+from vibkit._internal.progress import track
 from vibkit.dataset import Dataset
 from vibkit.datasets.download import local_files
 from vibkit.kinematics import Bearing, GearPair
-from vibkit.progress import track
 from vibkit.recording import Recording
 from vibkit.signals.orders import shaft_turns
 

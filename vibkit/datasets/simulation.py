@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
+from vibkit._internal.progress import track
+from vibkit._internal.validation import Array, check_count, check_positive
 from vibkit.dataset import Dataset
-from vibkit.progress import track
 from vibkit.recording import Recording
-from vibkit.validation import Array, check_count, check_positive
 
 Seed: TypeAlias = int | np.random.Generator | None
 LONGEST_RECORD = 20_000_000  # samples

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from IPython.display import HTML, Markdown
 
-from vibkit.pages import is_still, paragraph
+from vibkit._internal.pages import is_still, paragraph
 
 TRIALS = 12
 EDGES = {"right": "#009E73", "wrong": "#D55E00", "unanswered": "#bbbbbb"}

@@ -8,8 +8,8 @@ import ipywidgets as widgets
 import plotly.graph_objects as go
 from IPython.display import HTML, Audio, display
 
+from vibkit._internal.pages import is_still, paragraph
 from vibkit.explorers.canvas import Canvas
-from vibkit.pages import is_still, paragraph
 
 Part: TypeAlias = go.Figure | str | Audio
 

@@ -16,7 +16,7 @@ from anywidget import AnyWidget
 from IPython.display import Audio
 from plotly.offline import get_plotlyjs
 
-from vibkit.pages import is_still
+from vibkit._internal.pages import is_still
 
 HERE = Path(__file__).parent
 

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from vibkit.validation import Array, check_finite, one_per_record
+from vibkit._internal.validation import Array, check_finite, one_per_record
 
 
 def already_checked() -> AbstractContextManager[None]:

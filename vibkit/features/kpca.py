@@ -8,8 +8,8 @@ from scipy import linalg
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.metrics.pairwise import pairwise_kernels
 
+from vibkit._internal.validation import Array, check_count, check_positive, check_share
 from vibkit.features.inputs import checked_features
-from vibkit.validation import Array, check_count, check_positive, check_share
 
 KERNELS = ("linear", "rbf", "poly")
 MOST_RECORDS = 15_000  # a non-linear kernel needs a record-by-record matrix: 1.8 GB at this size

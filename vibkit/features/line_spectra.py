@@ -14,12 +14,12 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
+from vibkit._internal.validation import Array
 from vibkit.recording import Recording
 from vibkit.signals.envelope import Band, band_envelope, one_sided
 from vibkit.signals.orders import by_angle
 from vibkit.signals.spectrum import amplitude_spectrum
 from vibkit.signals.statistics import ratio, running_median
-from vibkit.validation import Array
 
 HIGHEST_ORDER = 128  # a few harmonics of most gear meshes
 HIGHEST_ENVELOPE = {True: 16, False: 500}  # in orders, or in Hz: beyond most defect frequencies

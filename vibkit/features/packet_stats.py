@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from vibkit._internal.progress import track
+from vibkit._internal.validation import Array, check_positive
 from vibkit.features.inputs import checked_windows
-from vibkit.progress import track
 from vibkit.signals.packets import band_edges, check_packet_settings, split_into_bands
 from vibkit.signals.statistics import STATISTICS, averages_of, statistics_from, without_offset
-from vibkit.validation import Array, check_positive
 
 CHUNK = 49_152  # samples handled at once, few enough to stay in the processor's cache
 

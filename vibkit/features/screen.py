@@ -8,10 +8,16 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from vibkit._internal.validation import (
+    Array,
+    check_positive,
+    check_share,
+    classes_of,
+    one_per_record,
+)
 from vibkit.features.inputs import checked_windows
 from vibkit.signals.coherence import BLOCK, Segments, coherent_bins
 from vibkit.signals.spectrum import Window, amplitude_spectrum, frequency_grid
-from vibkit.validation import Array, check_positive, check_share, classes_of, one_per_record
 
 
 class CoherenceScreen(TransformerMixin, BaseEstimator):

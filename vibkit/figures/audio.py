@@ -5,9 +5,9 @@ import math
 import numpy as np
 from IPython.display import Audio
 
+from vibkit._internal.validation import check_positive
 from vibkit.recording import Recording
 from vibkit.signals.statistics import without_offset
-from vibkit.validation import check_positive
 
 SLOWEST_RATE, FASTEST_RATE = 8_000, 48_000  # what every browser can play
 FADE_SECONDS = 0.02

@@ -10,7 +10,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from vibkit.validation import Array
+from vibkit._internal.validation import Array
 
 Trace: TypeAlias = dict[str, Any]
 Source: TypeAlias = Literal["simulated", "measured", "computed", "published"]

@@ -9,13 +9,13 @@ from pathlib import Path
 import jinja2
 from plotly.offline import get_plotlyjs
 
+from vibkit._internal.progress import track
+from vibkit._internal.saving import write_new
+from vibkit.diagnosis.diagnoser import Diagnoser
+from vibkit.diagnosis.quality import check_quality
 from vibkit.figures import verdicts
 from vibkit.figures.signals import spectrum, waveform
-from vibkit.models.diagnoser import Diagnoser
-from vibkit.progress import track
-from vibkit.quality import check_quality
 from vibkit.recording import Recording
-from vibkit.saving import write_new
 
 TEMPLATE = Path(__file__).with_name("report.html")
 CONFIG = {"displaylogo": False, "typesetMath": False, "showSendToCloud": False}

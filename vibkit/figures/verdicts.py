@@ -2,8 +2,8 @@
 
 import plotly.graph_objects as go
 
+from vibkit.diagnosis.verdict import Verdict
 from vibkit.figures.base import ACCENT, INK, Source, colour, figure, line, plain
-from vibkit.models.verdict import Verdict
 
 
 def evidence(verdict: Verdict, most: int = 3) -> list[go.Figure]:

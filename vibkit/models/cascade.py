@@ -8,10 +8,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.dummy import DummyClassifier
 from sklearn.utils.validation import has_fit_parameter
 
+from vibkit._internal.validation import Array, classes_of, one_per_record
 from vibkit.features.inputs import checked_features, checked_labels
 from vibkit.models.gate import CalibratedGate, check_enough
 from vibkit.models.svm import ScaledOneClassSVM, TunedSVC
-from vibkit.validation import Array, classes_of, one_per_record
 
 
 class Stages(NamedTuple):

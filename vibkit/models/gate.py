@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OutlierMixin, clone
 
+from vibkit._internal.validation import Array, one_per_record
 from vibkit.features.inputs import already_checked, checked_features
 from vibkit.models.svm import ScaledOneClassSVM
-from vibkit.validation import Array, one_per_record
 
 FOLDS = 5
 

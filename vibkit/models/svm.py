@@ -11,8 +11,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin, OutlierMixin
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from sklearn.svm import SVC, OneClassSVM
 
+from vibkit._internal.validation import (
+    Array,
+    check_positive,
+    check_share,
+    classes_of,
+    one_per_record,
+)
 from vibkit.features.inputs import checked_features, checked_labels
-from vibkit.validation import Array, check_positive, check_share, classes_of, one_per_record
 
 
 class ScaledKernel:

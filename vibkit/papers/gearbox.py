@@ -20,11 +20,11 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 
+from vibkit._internal.progress import run_all, track
+from vibkit._internal.validation import Array, as_samples, classes_of, one_per_record
 from vibkit.features.kpca import RetainedKPCA
 from vibkit.features.packet_stats import WaveletPacketStats
 from vibkit.models.svm import fitted_svc, limited_by_c
-from vibkit.progress import run_all, track
-from vibkit.validation import Array, as_samples, classes_of, one_per_record
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import StratifiedGroupKFold, check_cv
 
-from vibkit.features.inputs import already_checked
-from vibkit.features.screen import grid_amplitudes, no_bins_error
-from vibkit.models.cascade import CascadeClassifier, fit_with_groups
-from vibkit.progress import run_all
-from vibkit.signals.coherence import Segments, critical_coherence
-from vibkit.signals.spectrum import frequency_grid
-from vibkit.validation import (
+from vibkit._internal.progress import run_all
+from vibkit._internal.validation import (
     Array,
     as_samples,
     check_positive,
@@ -24,6 +19,11 @@ from vibkit.validation import (
     classes_of,
     one_per_record,
 )
+from vibkit.features.inputs import already_checked
+from vibkit.features.screen import grid_amplitudes, no_bins_error
+from vibkit.models.cascade import CascadeClassifier, fit_with_groups
+from vibkit.signals.coherence import Segments, critical_coherence
+from vibkit.signals.spectrum import frequency_grid
 
 R_VALUES = tuple(round(0.5 + 0.025 * step, 3) for step in range(19))
 N_VALUES = tuple(round(0.6 + 0.025 * step, 3) for step in range(15))

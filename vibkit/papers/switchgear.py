@@ -19,13 +19,13 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, OneClassSVM
 
-from vibkit.evaluation import class_scores, confusion_table
+from vibkit._internal.progress import run_all
+from vibkit._internal.validation import Array, as_samples, check_count, classes_of, one_per_record
+from vibkit.evaluation.scores import class_scores, confusion_table
 from vibkit.features.screen import CoherenceScreen
 from vibkit.models.cascade import CascadeClassifier
 from vibkit.models.svm import TunedSVC
-from vibkit.progress import run_all
 from vibkit.signals.coherence import pairwise_coherence
-from vibkit.validation import Array, as_samples, check_count, classes_of, one_per_record
 
 
 def pipeline(

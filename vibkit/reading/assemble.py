@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vibkit._internal.validation import Array
 from vibkit.reading import names, roles
 from vibkit.reading.rate import seconds_per_unit, settle_rate
 from vibkit.reading.table import Column, ReadError, Table, spectrum_error
 from vibkit.reading.timing import timing_of
 from vibkit.recording import Recording, same_name
-from vibkit.validation import Array
 
 MOST_MISSING = 0.02  # of rows: more than this is no longer a few lost samples
 

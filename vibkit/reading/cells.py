@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from vibkit.validation import Array
+from vibkit._internal.validation import Array
 
 CLOCK = re.compile(
     r"(?P<date>(?:[^\W\d]+,? )*\d{1,4}(?:[-/. ]+\w+\.?,?){1,2}?,?[ T_]+)??"

@@ -9,15 +9,15 @@ from typing import Any
 
 import pandas as pd
 
+from vibkit._internal.progress import track
+from vibkit._internal.validation import check_positive
 from vibkit.dataset import Dataset
-from vibkit.progress import track
 from vibkit.reading import binary
 from vibkit.reading.assemble import assemble
 from vibkit.reading.names import TIME_UNITS
 from vibkit.reading.table import MOST_BYTES, ReadError, Table, check_size, choose_part
 from vibkit.reading.text import read_text
 from vibkit.recording import Recording
-from vibkit.validation import check_positive
 
 CLUTTER = re.compile(
     r"[.~].*|thumbs\.db|desktop\.ini|(readme|notes)(\.txt)?|.*\.(md|png|jpe?g|pdf|html|tdms_index)",

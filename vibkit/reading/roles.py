@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vibkit._internal.validation import Array
 from vibkit.reading import names
 from vibkit.reading.table import Column, ReadError, Table, spectrum_error
 from vibkit.recording import same_name
-from vibkit.validation import Array
 
 LOOK = 5000  # rows that are enough to see what kind of column it is
 

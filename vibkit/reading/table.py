@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from vibkit.validation import Array
+from vibkit._internal.validation import Array
 
 MOST_BYTES = 8_000_000_000  # of a file, or of all that an archive unpacks to
 MOST_VALUES = 400_000_000  # an hour of three channels and time at 25.6 kHz has 369 million

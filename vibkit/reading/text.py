@@ -9,14 +9,14 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
-from vibkit.progress import track
+from vibkit._internal.progress import track
+from vibkit._internal.validation import Array
 from vibkit.reading.cells import Clock
 from vibkit.reading.encoding import decode
 from vibkit.reading.header import read_header
 from vibkit.reading.labelled import as_columns, is_labelled
 from vibkit.reading.layout import Layout, find_layout
 from vibkit.reading.table import MOST_VALUES, Column, Table, check_size
-from vibkit.validation import Array
 
 HEAD_BYTES = 131_072
 MOST_LABELLED_BYTES = 200_000_000  # hours of a serial port

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vibkit._internal.validation import Array
 from vibkit.signals.statistics import running_median
-from vibkit.validation import Array
 
 SAMPLED = 100_000  # steps that are enough to judge the usual one by
 

@@ -9,10 +9,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from scipy import fft, signal
 
-from vibkit.progress import track
+from vibkit._internal.progress import track
+from vibkit._internal.validation import Array, as_samples, check_count, check_positive
 from vibkit.signals.spectrum import Window, frequency_grid
 from vibkit.signals.statistics import ratio, without_offset
-from vibkit.validation import Array, as_samples, check_count, check_positive
 
 SHORTEST_RECORD = 36  # samples: eight half-overlapping segments of eight
 MOST_COHERENCES = 500_000_000  # pairs x bins that pairwise_coherence will return: 4 GB

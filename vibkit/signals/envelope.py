@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft
 
+from vibkit._internal.validation import Array, as_samples, check_positive
 from vibkit.signals.spectrum import amplitude_spectrum
 from vibkit.signals.statistics import ratio, without_offset
-from vibkit.validation import Array, as_samples, check_positive
 
 Band = tuple[float, float]
 

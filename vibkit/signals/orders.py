@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from scipy import fft
 from scipy.interpolate import CubicSpline
 
+from vibkit._internal.validation import Array, as_samples, as_turns, check_count, check_positive
 from vibkit.signals.spectrum import Window, amplitude_spectrum
 from vibkit.signals.statistics import running_median, without_offset
-from vibkit.validation import Array, as_samples, as_turns, check_count, check_positive
 
 FINE = 8  # straight lines between samples this much closer than needed err by about 1% at most
 

@@ -6,7 +6,7 @@ import numpy as np
 import pywt
 from numpy.typing import ArrayLike
 
-from vibkit.validation import Array, as_samples, check_count, check_positive
+from vibkit._internal.validation import Array, as_samples, check_count, check_positive
 
 DEEPEST_LEVEL = 10
 WAVELETS = pywt.wavelist(kind="discrete")

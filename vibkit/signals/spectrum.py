@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft, signal
 
+from vibkit._internal.validation import Array, as_samples, check_count, check_positive
 from vibkit.signals.statistics import without_offset
-from vibkit.validation import Array, as_samples, check_count, check_positive
 
 Window = str | tuple[str, float]
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import ndimage
 
-from vibkit.validation import Array, as_samples
+from vibkit._internal.validation import Array, as_samples
 
 STATISTICS = (
     "mean",

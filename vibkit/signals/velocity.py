@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vibkit._internal.validation import Array, as_samples, check_positive
 from vibkit.signals.spectrum import power_density
-from vibkit.validation import Array, as_samples, check_positive
 
 STANDARD_GRAVITY = 9.80665
 IN_MM_PER_S2 = {"g": 1000 * STANDARD_GRAVITY, "mg": STANDARD_GRAVITY, "m/s2": 1000.0, "mm/s2": 1.0}

@@ -1,0 +1,1 @@
+"""Small helpers that the rest of the package shares. Not for use outside it."""

@@ -1,0 +1,111 @@
+"""Checks that a recording is fit to diagnose from."""
+
+import numpy as np
+import pandas as pd
+
+from vibkit._internal.validation import Array, check_positive
+from vibkit.recording import Recording
+
+RATE_MARGIN = 2.56  # recorders filter out what lies above their rate divided by this
+
+
+def check_quality(
+    recording: Recording, max_hz: float | None = None, min_seconds: float = 2.0
+) -> pd.DataFrame:
+    """List what is wrong with a recording. An empty table means that nothing was found (lesson 09).
+
+    Args:
+        recording: What to check.
+        max_hz: The highest frequency of interest, to check the sampling rate against.
+        min_seconds: The shortest useful stretch without a gap.
+
+    Returns:
+        Rows of check, channel, level ("problem", or "note" for what vibkit copes with) and
+        finding. The checks are "too short", "gaps", "rate", "dead channel", "clipping",
+        "held values" and "offset".
+    """
+    check_positive(min_seconds, "min_seconds", or_zero=True)
+    rows = []
+    if (longest := recording.longest_stretch().seconds) < min_seconds:
+        finding = (
+            f"The longest unbroken stretch is {longest:.3g} s. Record {min_seconds:g} s or more."
+        )
+        rows.append(("too short", "all", "problem", finding))
+    if recording.gaps:
+        finding = (
+            f"{len(recording.gaps)} gap(s), the first at {recording.gaps[0] / recording.fs:.3g} s. "
+            "No window spans one. Keep the recorder awake and its other work light."
+        )
+        rows.append(("gaps", "all", "note", finding))
+    if max_hz is not None:
+        check_positive(max_hz, "max_hz")
+        if recording.fs < RATE_MARGIN * max_hz:
+            finding = (
+                f"{recording.fs:.4g} Hz shows up to about {recording.fs / RATE_MARGIN:.0f} Hz. "
+                f"For {max_hz:g} Hz, sample at {RATE_MARGIN * max_hz:.0f} Hz or more."
+            )
+            rows.append(("rate", "all", "problem", finding))
+    for channel, unit, x in zip(
+        recording.channels, recording.units, recording.signals, strict=True
+    ):
+        rows += [(check, channel, level, finding) for check, level, finding in _findings(x, unit)]
+    return pd.DataFrame(rows, columns=["check", "channel", "level", "finding"])
+
+
+def _findings(x: Array, unit: str) -> list[tuple[str, str, str]]:
+    steps = np.abs(np.diff(x))
+    is_held = steps == 0
+    if np.count_nonzero(steps) < min(8, len(steps) / 100):
+        return [
+            ("dead channel", "problem", "It hardly ever changes. Check the sensor and its cable.")
+        ]
+    findings = []
+    if clipped := _clipped_share(x):
+        finding = (
+            f"{clipped:.1%} of samples sit at the limit. Choose a wider range or a lower gain."
+        )
+        findings.append(("clipping", "problem", finding))
+
+    # A value repeats by chance when the signal moves by less than the converter's smallest step.
+    is_held &= (x[1:] != x.max()) & (x[1:] != x.min())
+    by_chance = np.mean(steps[steps > 0] < 1.5 * steps[steps > 0].min())
+    longest_run = np.diff(np.flatnonzero(np.r_[True, ~is_held, True])).max()
+    if is_held.mean() > 0.1 + by_chance or (
+        longest_run > max(20, 0.01 * len(x)) and by_chance < 0.5
+    ):
+        finding = (
+            f"{is_held.mean():.0%} of samples repeat the one before, up to {longest_run} in a row. "
+            "The sensor stalled, or is read faster than it measures: lower the rate."
+        )
+        findings.append(("held values", "problem", finding))
+    if abs(x.mean()) > x.std():
+        finding = (
+            f"The mean is {x.mean():.3g} {unit}".strip()
+            + ", from gravity or the sensor. vibkit removes it."
+        )
+        findings.append(("offset", "note", finding))
+    return findings
+
+
+def _clipped_share(x: Array) -> float:
+    """The share of samples piled up at either extreme, far beyond those just inside it."""
+    clipped = 0
+    for extreme in x.min(), x.max():
+        distance = np.round(np.abs(x - extreme) / np.ptp(x), 6)
+        at_limit = np.count_nonzero(distance == 0)
+        nearby = distance[(distance > 0) & (distance < 0.1)]
+        # A clean sine also lingers near its peaks, but then the next values are as common.
+        if (
+            at_limit >= 5
+            and len(nearby)
+            and at_limit > 4 * np.unique(nearby, return_counts=True)[1].max()
+        ):
+            clipped += int(at_limit)
+    # A sensor that saturates before the converter leaves noise on its limit.
+    counts = np.histogram(x, 50)[0]
+    piled = sum(
+        int(end[:3].sum())
+        for end in (counts, counts[::-1])
+        if end[:3].max() > max(0.02 * len(x), 6 * end[3:9].mean()) and end[3:9].all()
+    )
+    return (clipped or piled) / len(x)

@@ -1,0 +1,1 @@
+"""One folder for each notebook, named as it is. Only that notebook imports it."""

@@ -1,0 +1,1 @@
+"""The code behind notebooks/02_coherence_screening.ipynb."""

@@ -1,0 +1,1 @@
+"""The code behind notebooks/10_mystery_machine.ipynb."""

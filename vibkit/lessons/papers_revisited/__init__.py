@@ -1,0 +1,1 @@
+"""The code behind notebooks/06_papers_revisited.ipynb."""

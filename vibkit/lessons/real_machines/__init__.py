@@ -1,0 +1,1 @@
+"""The code behind notebooks/07_real_machines.ipynb."""

@@ -1,0 +1,113 @@
+"""Explorers of measured machines: a bearing's envelope, and the shafts of a gearbox."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from vibkit.dataset import Dataset
+from vibkit.diagnosis.bearing import DEFECTS
+from vibkit.explorers.base import Explorer, Part
+from vibkit.explorers.controls import choice, steps
+from vibkit.figures.signals import source_of
+from vibkit.kinematics import Bearing
+from vibkit.lessons.real_machines.figures import (
+    ENVELOPE_HZ,
+    average_turn,
+    chosen_band,
+    envelope_lines,
+    sidebands,
+    turns_of,
+)
+from vibkit.signals.envelope import envelope_spectrum, impulsive_band
+from vibkit.signals.orders import order_spectrum, synchronous_average
+from vibkit.signals.spectrum import amplitude_spectrum
+
+SECONDS = 4  # of each recording: enough to resolve a quarter of a hertz, and quick to transform
+WIDTHS = (50, 100, 200, 400, 750, 1500, 3000)
+CENTRE_STEP = 250
+
+
+def envelope_explorer(data: Dataset, bearing: Bearing, start: int = 0) -> Explorer:
+    """Choose a recording, a band and a defect's cursors, and read the envelope (lesson 07).
+
+    Args:
+        data: Recordings in g, with their shaft speeds. The first channel is read.
+        bearing: The geometry that places the cursors.
+        start: The position of the recording to show first.
+    """
+    source, fs = source_of(data.recordings), data.fs
+    speeds = [1 / np.median(np.diff(turns_of(recording))) for recording in data.recordings]
+    automatic = [impulsive_band(recording.signals[0], fs) for recording in data.recordings]
+
+    def draw(row: int, defect: str, centre: int, width: int) -> list[Part]:
+        x, label = data.recordings[row].signals[0, : round(SECONDS * fs)], data.labels[row]
+        band = (max(0, centre - width / 2), min(fs / 2, centre + width / 2))
+        hz, amplitude = envelope_spectrum(x, fs, band)
+        rate = bearing.frequencies(speeds[row])[defect]
+        tallest = np.argmax(amplitude * ((hz > 0) & (hz <= ENVELOPE_HZ)))
+        return [
+            f"From {band[0]:.0f} to {band[1]:.0f} Hz, the envelope's tallest line is at "
+            f"{hz[tallest]:.1f} Hz, with a depth of {amplitude[tallest] / amplitude[0]:.2f}. "
+            f"The {defect} defect frequency is {rate:.1f} Hz.",
+            chosen_band(*amplitude_spectrum(x, fs), band, automatic[row], label, source),
+            envelope_lines(hz, amplitude, defect, rate, label, source),
+        ]
+
+    centres = range(CENTRE_STEP, int(fs / 2), CENTRE_STEP)
+    names = {recording.name: row for row, recording in enumerate(data.recordings)}
+    controls = {
+        "row": choice("Recording", start, names),
+        "defect": choice("Cursors", DEFECTS[0], DEFECTS),
+        "centre": steps("Band centre (Hz)", centres[len(centres) // 2 + 1], centres),
+        "width": steps("Band width (Hz)", 1500, WIDTHS),
+    }
+    return Explorer(draw, controls, widths=[0.45, 0.55])
+
+
+def shaft_explorer(data: Dataset, shafts: Mapping[str, float], mesh: float) -> Explorer:
+    """Look for each shaft's sidebands around a mesh, beside its average turn (lesson 07).
+
+    Args:
+        data: Recordings in g: one for each label at each `shaft_hz` in its table.
+        shafts: Each shaft's speed over that of the tachometer's shaft, by name.
+        mesh: The mesh's order. Orders up to one and a half times this are kept.
+    """
+    source, highest = source_of(data.recordings), 1.5 * mesh
+    spectra, averages = [], []
+    for recording in data.recordings:
+        measured = (recording.signals, data.fs, turns_of(recording))
+        spectra.append(order_spectrum(*measured, highest))
+        averages.append(
+            {
+                shaft: synchronous_average(*measured, ratio, highest)[1]
+                for shaft, ratio in shafts.items()
+            }
+        )
+
+    def draw(shaft: str, speed: float, channel: int) -> list[Part]:
+        rows = np.flatnonzero(data.table["shaft_hz"] == speed)
+        tallest = 1.1 * max(spectra[row][1][channel].max() for row in rows)
+        swing = 1.15 * max(
+            abs(one[channel]).max() for row in rows for one in averages[row].values()
+        )
+        spacing, readings, panels = shafts[shaft], [], []
+        for row in rows:
+            orders, amplitude, label = spectra[row][0], spectra[row][1][channel], data.labels[row]
+            pair = [
+                amplitude[np.abs(orders - order) <= 1.5 * orders[1]].max()
+                for order in (mesh - spacing, mesh + spacing)
+            ]
+            readings.append(f"{np.mean(pair):.2f} g for {label}")
+            panels.append(sidebands(orders, amplitude, mesh, spacing, tallest, label, source))
+            panels.append(average_turn(averages[row][shaft][channel], shaft, swing, label, source))
+        sentence = f"The {shaft} shaft's nearest two sidebands average {' and '.join(readings)}."
+        return [sentence, *panels]
+
+    speeds = sorted(set(data.table["shaft_hz"].tolist()))
+    channels = {name: number for number, name in enumerate(data.recordings[0].channels)}
+    controls = {
+        "shaft": choice("Shaft", next(iter(shafts)), list(shafts)),
+        "speed": steps("Input speed (Hz)", speeds[-1], speeds),
+        "channel": choice("Sensor", len(channels) - 1, channels),
+    }
+    return Explorer(draw, controls, widths=[0.5, 0.5] * len(set(data.labels)))

@@ -1,0 +1,143 @@
+"""Figures of bearings and gears: envelopes, defect cursors, orders and average turns."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+from scipy import signal
+
+from vibkit._internal.validation import Array
+from vibkit.dataset import Dataset
+from vibkit.figures.base import GREY, INK, Source, colour, figure, grid, line, plain
+from vibkit.figures.signals import source_of, spectrum, waveform, with_unit
+from vibkit.recording import Recording
+from vibkit.signals.envelope import Band
+from vibkit.signals.orders import order_spectrum
+from vibkit.signals.spectrum import amplitude_spectrum
+
+ENVELOPE_HZ = 500  # room for three harmonics of the fastest defect
+AMPLITUDE = {"title": "Amplitude (g)", "rangemode": "tozero"}
+ORDER = "Order (cycles per input turn)"
+
+
+def waveforms_and_spectra(data: Dataset, seconds: float = 0.1) -> go.Figure:
+    """Draw each recording's first moments beside its whole spectrum (lesson 07)."""
+    panels = []
+    for recording, label in zip(data.recordings, data.labels, strict=True):
+        left = waveform(recording, seconds=seconds, title=recording.name)
+        left.layout.yaxis.title.text = with_unit("Acceleration", recording.units[0])
+        for panel in left, spectrum(recording, title="Its spectrum"):
+            panels.append(panel.update_traces(line={"color": colour(label), "width": 1}))
+    return grid(panels, "Waveforms and spectra, each on its own scale", columns=2, height=210)
+
+
+def low_spectra(data: Dataset, rates: Mapping[str, float], max_hz: float = 250) -> go.Figure:
+    """Draw the low end of each spectrum on one scale, with `rates` in Hz marked (lesson 07)."""
+    panels = []
+    for recording, label in zip(data.recordings, data.labels, strict=True):
+        panel = spectrum(recording, max_hz=max_hz, title=recording.name)
+        panels.append(panel.update_traces(line_color=colour(label)))
+    top = 1.3 * max(panel.data[0].y.max() for panel in panels)
+    for panel in panels:
+        panel.layout.yaxis.range = [0, top]
+        panel.layout.shapes = [_cursors(hz, name)[0] for name, hz in rates.items()]
+    return grid(panels, "The raw spectrum at the defect frequencies", height=190)
+
+
+def band_and_envelope(time: Array, x: Array, envelope: Array, source: Source) -> go.Figure:
+    """Draw a band's signal, in g, under its envelope (lesson 07)."""
+    traces = [line(time, x, "the band", GREY, width=1), line(time, envelope, "envelope", INK)]
+    return figure(traces, "A band and its envelope", "Time (s)", "Acceleration (g)", source)
+
+
+def chosen_band(
+    hz: Array, amplitude: Array, band: Band, automatic: Band, label: str, source: Source
+) -> go.Figure:
+    """Draw a spectrum with one band shaded, and a bar over the automatic one (lesson 07)."""
+    top = 1.1 * amplitude.max()
+    traces = [
+        line(hz, amplitude, color=colour(label), width=1),
+        line(automatic, [top, top], "automatic band", INK, width=4),
+    ]
+    shade = {"type": "rect", "x0": band[0], "x1": band[1], "yref": "y domain", "y0": 0, "y1": 1}
+    shade |= {"fillcolor": "#e2e2e2", "line": {"width": 0}, "layer": "below"}
+    x = {"title": "Frequency (Hz)", "range": [0, hz[-1]]}
+    legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+    return figure(traces, "Spectrum", x, AMPLITUDE, source, shapes=[shade], legend=legend)
+
+
+def envelope_lines(
+    hz: Array, amplitude: Array, defect: str, rate: float, label: str, source: Source
+) -> go.Figure:
+    """Draw an envelope spectrum over its mean, with cursors at multiples of `rate` (lesson 07)."""
+    shown = (hz > 0) & (hz <= ENVELOPE_HZ)
+    depth = amplitude[shown] / amplitude[0]
+    x = {"title": "Frequency (Hz)", "range": [0, ENVELOPE_HZ]}
+    y = {"title": "Depth (amplitude / mean)", "range": [0, max(1.1, depth.max())]}
+    trace = line(hz[shown], depth, color=colour(label))
+    cursors = _cursors(np.arange(rate, ENVELOPE_HZ, rate), defect)
+    return figure([trace], "Envelope spectrum", x, y, source, shapes=cursors)
+
+
+def hertz_and_orders(data: Dataset, channel: int | str, max_order: float = 40) -> go.Figure:
+    """Draw each recording's spectrum in Hz beside its order spectrum (lesson 07)."""
+    source, panels = source_of(data.recordings), []
+    max_hz = max_order * max(recording.shaft_hz or 0 for recording in data.recordings)
+    for recording, label in zip(data.recordings, data.labels, strict=True):
+        x = recording.select(channel).signals[0]
+        hz, amplitude = amplitude_spectrum(x, data.fs)
+        in_hz = line(hz[hz <= max_hz], amplitude[hz <= max_hz], color=colour(label), width=1)
+        by_order = order_spectrum(x, data.fs, turns_of(recording), max_order)
+        in_orders = line(*by_order, color=colour(label), width=1)
+        panels.append(figure([in_hz], recording.name, "Frequency (Hz)", AMPLITUDE, source))
+        panels.append(figure([in_orders], "The same, by order", ORDER, AMPLITUDE, source))
+    return grid(panels, "Lines move in hertz and hold still in orders", columns=2, height=190)
+
+
+def sidebands(
+    orders: Array,
+    amplitude: Array,
+    mesh: float,
+    spacing: float,
+    top: float,
+    label: str,
+    source: Source,
+) -> go.Figure:
+    """Draw the orders around a mesh, with cursors `spacing` apart on each side (lesson 07)."""
+    near = np.abs(orders - mesh) <= 2.2
+    trace = line(orders[near], amplitude[near], color=colour(label))
+    x = {"title": ORDER, "range": [mesh - 2.2, mesh + 2.2]}
+    y = AMPLITUDE | {"range": [0, top]}
+    cursors = _cursors(mesh + spacing * np.array([-2, -1, 1, 2]))
+    title = f"{label}: around order {mesh:g}"
+    return figure([trace], title, x, y, source, height=250, shapes=cursors)
+
+
+def average_turn(average: Array, shaft: str, top: float, label: str, source: Source) -> go.Figure:
+    """Draw one shaft's synchronous average as a smooth curve (lesson 07)."""
+    smooth = signal.resample(average, max(1080, len(average)))  # exact, as a turn repeats
+    degrees = np.linspace(0, 360, len(smooth), endpoint=False)
+    trace = line(degrees, smooth, color=colour(label), width=1)
+    x = {"title": "Angle (degrees)", "range": [0, 360], "dtick": 90}
+    y = {"title": "Acceleration (g)", "range": [-top, top]}
+    return figure([trace], f"{label}: average {shaft} turn", x, y, source, height=250)
+
+
+def turns_of(recording: Recording) -> Array:
+    """Return a recording's turns, or say how to get some (lesson 07)."""
+    if recording.turns is None:
+        raise ValueError(f"{recording.name!r} has no shaft speed: use recording.with_speed(hz).")
+    return recording.turns
+
+
+def _cursors(places: ArrayLike, name: str = "") -> list[dict[str, Any]]:
+    """Dotted lines that stand behind the peaks which they point to. The first carries `name`."""
+    style = {"type": "line", "line": {"color": GREY, "width": 1, "dash": "dot"}, "layer": "below"}
+    ends = {"xref": "x", "yref": "y domain", "y0": 0, "y1": 1}
+    shapes: list[dict[str, Any]] = [style | ends | {"x0": x, "x1": x} for x in np.ravel(places)]
+    if name and shapes:
+        place = {"textposition": "end", "xanchor": "left", "yanchor": "top", "textangle": 0}
+        shapes[0]["label"] = {"text": plain(name), "font": {"size": 11}, "padding": 3} | place
+    return shapes

@@ -1,0 +1,1 @@
+"""The code behind notebooks/00_start_here.ipynb."""

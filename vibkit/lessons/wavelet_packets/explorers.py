@@ -1,0 +1,72 @@
+"""An explorer of wavelet packets and their statistics."""
+
+from functools import cache
+
+from IPython.display import Audio
+
+from vibkit._internal.validation import Array
+from vibkit.dataset import Dataset
+from vibkit.explorers.base import Explorer, Part
+from vibkit.explorers.controls import choice, slider
+from vibkit.figures.audio import listen
+from vibkit.figures.signals import source_of
+from vibkit.lessons.wavelet_packets.figures import band_profile, gap, packet_map
+from vibkit.recording import Recording
+from vibkit.signals.packets import band_edges, wavelet_packets
+from vibkit.signals.statistics import STATISTICS, ten_statistics
+
+WAVELETS = ("haar", "db2", "db3", "db4", "db5", "db6", "db10", "db20")
+
+
+def packet_explorer(data: Dataset) -> Explorer:
+    """Compare a fault with normal, band by band (lesson 03).
+
+    `data` holds a few dozen records each of "normal" and of some faults.
+    """
+    faults = [str(label) for label in dict.fromkeys(data.labels) if label != "normal"]
+    if not faults or "normal" not in data.labels:
+        raise ValueError("The explorer needs records labelled 'normal' and at least one fault.")
+    channels = data.recordings[0].channels
+
+    def records(condition: str, channel: str) -> list[Recording]:
+        return [each.select(channel) for each in data.subset(data.labels == condition).recordings]
+
+    @cache
+    def statistics(condition: str, channel: str, wavelet: str, level: int) -> Array:
+        signals = [each.signals[0] for each in records(condition, channel)]
+        return ten_statistics(wavelet_packets(signals, wavelet, level))
+
+    @cache
+    def example(fault: str, channel: str) -> tuple[Recording, Audio]:
+        first = records(fault, channel)[0]
+        return first, listen(first)
+
+    def draw(fault: str, channel: str, wavelet: str, level: int, statistic: str) -> list[Part]:
+        values = {
+            condition: statistics(condition, channel, wavelet, level)[
+                ..., STATISTICS.index(statistic)
+            ]
+            for condition in ("normal", fault)
+        }
+        gaps, edges = gap(values[fault], values["normal"]), band_edges(data.fs, level)
+        best = gaps.argmax()
+        record, sound = example(fault, channel)
+        return [
+            f"The widest gap from normal in {statistic} is {gaps[best]:.1f} standard deviations, "
+            f"at {edges[best]:g} to {edges[best + 1]:g} Hz. Each band is {edges[1]:g} Hz wide, "
+            f"with a coefficient every {1000 * 2**level / data.fs:.1f} ms.",
+            packet_map(record, wavelet, level),
+            band_profile(values, statistic, data.fs, record.units[0], source_of([record])),
+            sound,
+        ]
+
+    controls = {
+        "fault": choice(
+            "Fault", "chipped tooth" if "chipped tooth" in faults else faults[0], faults
+        ),
+        "channel": choice("Channel", channels[-1], channels),
+        "wavelet": choice("Wavelet", "db4", WAVELETS),
+        "level": slider("Level", 4, 1, 7, 1),
+        "statistic": choice("Statistic", "kurtosis", STATISTICS),
+    }
+    return Explorer(draw, controls, widths=[0.5, 0.5])

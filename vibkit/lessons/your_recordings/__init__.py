@@ -1,0 +1,1 @@
+"""The code behind notebooks/09_your_recordings.ipynb."""

@@ -1,0 +1,48 @@
+"""What one step of lesson 09 shows."""
+
+import html
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from vibkit._internal.pages import paragraph
+from vibkit.figures.base import ACCENT
+
+
+@dataclass(frozen=True, repr=False)
+class Step:
+    """What a step shows: whose files these are, what it found, and what went wrong."""
+
+    origin: str
+    text: str
+    problems: tuple[str, ...] = ()
+    table: pd.DataFrame | None = None
+
+    def __repr__(self) -> str:
+        return "\n".join([self.origin, self.text, *self.problems])
+
+    def _repr_html_(self) -> str:
+        parts = [_banner(self.origin), paragraph(self.text) if self.text else ""]
+        parts += [paragraph(problem, ACCENT) for problem in self.problems]
+        if self.table is not None and len(self.table):
+            parts.append(_table(self.table))
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def _banner(origin: str) -> str:
+    background = "#ffe9a8" if origin.startswith("SIMULATED") else "#cdebe0"
+    style = f"background: {background}; color: #222; padding: 8px 14px; margin: 4px 0"
+    return f'<p style="{style}"><strong>{html.escape(origin)}</strong></p>'
+
+
+def _table(table: pd.DataFrame) -> str:
+    def row(cells: Any, tag: str) -> str:
+        start = f'<{tag} style="text-align: left; max-width: none">'
+        return f"<tr>{''.join(f'{start}{html.escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
+
+    body = "".join(row(cells, "td") for cells in table.itertuples(index=False))
+    return (
+        '<div style="max-height: 520px; overflow: auto"><table style="table-layout: auto">'
+        f"<thead>{row(table.columns, 'th')}</thead><tbody>{body}</tbody></table></div>"
+    )

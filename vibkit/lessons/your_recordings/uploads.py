@@ -1,0 +1,229 @@
+"""Moving files between the browser and the kernel, which on Binder are different computers.
+
+ipywidgets' FileUpload sends a file as one message, and the server drops any above 10 MB without a
+word. Here a file comes in chunks, and each is acknowledged before the next is sent.
+"""
+
+import filecmp
+import gzip
+import os
+import re
+import threading
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import traitlets
+from anywidget import AnyWidget
+from IPython.display import HTML, display
+
+from vibkit._internal.pages import is_still, paragraph
+from vibkit._internal.saving import free_name
+from vibkit.reading.files import CLUTTER, recording_files
+
+HERE = Path(__file__).parent
+UPLOADS = Path("my_recordings")  # beside the notebook
+REMOVED = ".removed"
+MOST_BYTES = 200_000_000  # of one file: reading it must fit in Binder's memory
+CHUNK_BYTES = 2_000_000
+FORBIDDEN = r'[\x00-\x1f\x7f/\\<>:"|?*]' if os.name == "nt" else r"[\x00-\x1f\x7f/\\]"
+
+
+def safe_name(name: str) -> str:
+    """Return a name that stays inside its folder, and is not taken for a hidden file."""
+    if safe := re.sub(FORBIDDEN, "_", name).lstrip(".~_ ").rstrip(". "):
+        return safe
+    raise ValueError(f"{name!r} cannot be used as a name. Give it some letters or digits.")
+
+
+def condition_of(folder_name: str) -> str:
+    """Return the label that a subfolder's name stands for, as `read_folder` does."""
+    label = folder_name.strip()
+    return "normal" if label.casefold() in ("normal", "healthy") else label
+
+
+class _Panel(AnyWidget):
+    """A widget that answers requests from the page, and stores nothing in the notebook."""
+
+    _css = (HERE / "uploads.css").read_text(encoding="utf-8")
+    purpose = ""  #: What it does, for pages that have no kernel.
+
+    def __init__(self, **state: Any) -> None:
+        super().__init__(**state)
+        self._answering = threading.Lock()  # JupyterLab runs callbacks on a thread of their own
+        self.on_msg(self._reply)
+
+    def answer(self, request: dict[str, Any], buffers: Sequence[bytes]) -> tuple[str, list[bytes]]:
+        """Return a sentence and any bytes for the page. What it raises is shown as a message."""
+        raise NotImplementedError
+
+    def _reply(self, _widget: object, request: dict[str, Any], buffers: Sequence[bytes]) -> None:
+        with self._answering:
+            try:
+                text, content = self.answer(request, buffers)
+                self.send({"id": request["id"], "text": text}, content)
+            except Exception as error:  # left to ipywidgets, it would show nowhere on the page
+                is_advice = isinstance(error, ValueError | OSError)
+                text = str(error) if is_advice else f"Something broke: {error!r}"
+                self.send({"id": request["id"], "error": text})
+
+    def _ipython_display_(self) -> None:
+        if is_still():
+            display(HTML(paragraph(f"In JupyterLab, a button here lets you {self.purpose}.")))
+        else:
+            view = {"version_major": 2, "version_minor": 1, "model_id": self.model_id}
+            text = f"Run this cell to {self.purpose}."
+            bundle = {"application/vnd.jupyter.widget-view+json": view, "text/plain": text}
+            display(bundle, raw=True)
+
+
+def _script(name: str) -> str:
+    return "".join((HERE / each).read_text(encoding="utf-8") for each in ("requests.js", name))
+
+
+@dataclass(frozen=True)
+class _Transfer:
+    partial: Path
+    wanted: Path
+    size: int
+
+
+class Uploader(_Panel):
+    """Keep uploaded files in `folder`: in a subfolder per condition, or loose if new (lesson 09).
+
+    A file gets its name only once it is whole. Nothing is ever overwritten or deleted.
+    """
+
+    _esm = _script("uploads.js")
+    purpose = "upload your recordings"
+    files: Any = traitlets.List().tag(sync=True)
+    place = traitlets.Unicode().tag(sync=True)
+    named_folder = traitlets.Unicode().tag(sync=True)
+    changed = traitlets.Bool().tag(sync=True)
+    most_bytes = traitlets.Int(MOST_BYTES).tag(sync=True)
+    chunk_bytes = traitlets.Int(CHUNK_BYTES).tag(sync=True)
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(place=folder.name)
+        self.folder = folder
+        self._transfers: dict[str, _Transfer] = {}
+        self.refresh()
+
+    def refresh(self) -> None:
+        """List what is on disk now."""
+        self.files = [
+            {"name": path.relative_to(self.folder).as_posix(), "size": path.stat().st_size}
+            for path in recording_files(self.folder)
+        ]
+
+    def answer(self, request: dict[str, Any], buffers: Sequence[bytes]) -> tuple[str, list[bytes]]:
+        """Take one chunk of a file, or a request to remove one."""
+        if "remove" in request:
+            return self._remove(request["remove"]), []
+        key = request["transfer"]
+        if request["offset"] == 0:
+            self._begin(key, request["condition"], request["name"], request["size"])
+        try:
+            return self._append(key, request["offset"], b"".join(buffers)), []
+        except Exception:
+            self._forget(key)
+            raise
+
+    def _begin(self, key: str, condition: str | None, name: str, size: int) -> None:
+        if size == 0:
+            raise ValueError("It is empty.")
+        if size > self.most_bytes:
+            raise ValueError(
+                f"It has {size / 1e6:.0f} MB, and the limit is {self.most_bytes / 1e6:.0f} MB. "
+                "Export a shorter stretch, or name its folder in the settings."
+            )
+        name = safe_name(name)
+        if CLUTTER.fullmatch(name):
+            raise ValueError("Its name is that of a note or picture. Rename it if it is neither.")
+        label = "" if condition is None else condition_of(safe_name(condition))
+        if label.casefold() == "unknown":
+            raise ValueError("'unknown' is a verdict. Upload such files as ones to diagnose.")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        partial = self.folder / f".{uuid.uuid4().hex}.partial"
+        partial.touch()
+        self._transfers[key] = _Transfer(partial, self.folder / label / name, size)
+
+    def _append(self, key: str, offset: int, chunk: bytes) -> str:
+        transfer = self._transfers.get(key)
+        end = offset + len(chunk)
+        if not transfer or offset != transfer.partial.stat().st_size or end > transfer.size:
+            raise ValueError("Part of it was lost on the way. Upload it again.")
+        with transfer.partial.open("ab") as file:
+            file.write(chunk)
+        if end < transfer.size:
+            return ""
+        outcome = self._keep(transfer.partial, transfer.wanted)
+        self._forget(key)
+        return outcome
+
+    def _keep(self, partial: Path, wanted: Path) -> str:
+        wanted.parent.mkdir(exist_ok=True)
+        for other in recording_files(wanted.parent):
+            if other.parent == wanted.parent and filecmp.cmp(partial, other, shallow=False):
+                return f"Already here as {other.relative_to(self.folder).as_posix()}."
+        path = partial.rename(free_name(wanted))
+        self.changed = True
+        self.refresh()
+        why = "" if path == wanted else ", since a different file has its name"
+        return f"Saved as {path.relative_to(self.folder).as_posix()}{why}."
+
+    def _forget(self, key: str) -> None:
+        if transfer := self._transfers.pop(key, None):
+            transfer.partial.unlink(missing_ok=True)
+
+    def _remove(self, name: str) -> str:
+        self.refresh()
+        if name not in [file["name"] for file in self.files]:
+            raise ValueError("It is no longer there.")
+        target = free_name(self.folder / REMOVED / name)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).rename(target)
+        self.changed = True
+        self.refresh()
+        return f"Moved to the hidden folder {self.place}/{REMOVED}."
+
+
+_one_per_folder = cache(Uploader)  # so that Run All does not hide an upload that is under way
+
+
+def uploader(folder: str | os.PathLike[str] | None = None) -> Uploader:
+    """Return the panel that uploads into `UPLOADS` (lesson 09).
+
+    `folder` is the lesson's setting. If it names another one, the panel says so instead.
+    """
+    panel = _one_per_folder(UPLOADS.resolve())
+    is_elsewhere = folder and Path(folder).expanduser().resolve() != panel.folder
+    panel.named_folder, panel.changed = str(folder) if is_elsewhere else "", False
+    panel.refresh()
+    return panel
+
+
+class DownloadButton(_Panel):
+    """Make a page when clicked, and hand it to the browser as a file (lesson 09).
+
+    Args:
+        label: The text on the button.
+        filename: The name to save under.
+        make: Returns the page's HTML.
+    """
+
+    _esm = _script("download.js")
+    purpose = "download the report"
+    label = traitlets.Unicode().tag(sync=True)
+    filename = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, label: str, filename: str, make: Callable[[], str]) -> None:
+        super().__init__(label=label, filename=filename)
+        self.make = make
+
+    def answer(self, request: dict[str, Any], buffers: Sequence[bytes]) -> tuple[str, list[bytes]]:
+        """Return the page, packed."""
+        return "", [gzip.compress(self.make().encode(), compresslevel=3)]
