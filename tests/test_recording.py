@@ -87,3 +87,16 @@ def test_a_steady_speed_stands_in_for_a_tachometer():
 def test_bad_input_says_what_to_change(make, words):
     with pytest.raises(ValueError, match=words):
         make()
+
+
+def test_notes_outlive_every_kind_of_copy():
+    recording = vk.Recording(np.zeros((2, 100)), 100, gaps=[30], notes="Line 3 was left out.")
+    copies = [
+        recording.replace(name="other"),
+        recording.select(1),
+        recording.cut(slice(10, 50)),
+        recording.longest_stretch(),
+        recording.resampled(50),
+        recording.with_speed(10),
+    ]
+    assert {copy.notes for copy in copies} == {("Line 3 was left out.",)}

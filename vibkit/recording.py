@@ -27,6 +27,7 @@ class Recording:
         turns: Times in seconds (sample index / fs) at which the shaft completes a turn.
         gaps: Indices of the samples that follow a break. No window spans one.
         simulated: Whether the samples were computed rather than measured. Figures say which.
+        notes: Sentences that say what was left out, repaired or assumed. Copies keep them.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class Recording:
         turns: ArrayLike | None = None,
         gaps: Sequence[int] = (),
         simulated: bool = False,
+        notes: str | Sequence[str] = (),
     ) -> None:
         check_positive(fs, "fs")
         self.signals = np.atleast_2d(as_samples(signals, "signals"))
@@ -59,6 +61,7 @@ class Recording:
         self.turns = None if turns is None else as_turns(turns)
         self.gaps = tuple(sorted({int(gap) for gap in gaps}))
         self.simulated = simulated
+        self.notes = (notes,) if isinstance(notes, str) else tuple(dict.fromkeys(notes))
         if not all(0 < gap < self.n_samples and gap == int(gap) for gap in gaps):
             raise ValueError(f"gaps must be sample indices from 1 to {self.n_samples - 1}.")
 
