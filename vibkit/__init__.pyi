@@ -1,3 +1,4 @@
+from . import classroom as classroom
 from . import datasets as datasets
 from . import explorers as explorers
 from . import figures as figures
