@@ -7,6 +7,7 @@ from vibkit._internal.validation import Array, check_positive
 from vibkit.recording import Recording
 
 RATE_MARGIN = 2.56  # recorders filter out what lies above their rate divided by this
+STUCK = 0.05  # a sensor that holds one value for this share of a recording has stalled
 
 
 def check_quality(
@@ -52,23 +53,45 @@ def check_quality(
     return pd.DataFrame(rows, columns=["check", "channel", "level", "finding"])
 
 
+def why_unusable(x: Array, fs: float) -> str:
+    """Say why one channel's samples can support no verdict, or return an empty string."""
+    steps = np.abs(np.diff(x))
+    if _is_dead(steps):
+        return "it hardly ever changes, so the sensor is dead or unplugged"
+    moves = np.flatnonzero(np.r_[True, steps > 0, True])
+    longest = np.diff(moves).argmax()
+    start, stop = moves[longest : longest + 2]
+    if stop - start > max(20, STUCK * len(x)) and _held_by_chance(steps) < 0.5:
+        return f"it is stuck at one value from {start / fs:.3g} to {stop / fs:.3g} s"
+    return ""
+
+
+def _is_dead(steps: Array) -> bool:
+    return np.count_nonzero(steps) < min(8, len(steps) / 100)
+
+
+def _held_by_chance(steps: Array) -> float:
+    """A value repeats by chance when the signal moves by less than the converter's least step."""
+    moves = steps[steps > 0]
+    return float(np.mean(moves < 1.5 * moves.min()))
+
+
 def _findings(x: Array, unit: str) -> list[tuple[str, str, str]]:
     steps = np.abs(np.diff(x))
     is_held = steps == 0
-    if np.count_nonzero(steps) < min(8, len(steps) / 100):
+    if _is_dead(steps):
         return [
             ("dead channel", "problem", "It hardly ever changes. Check the sensor and its cable.")
         ]
     findings = []
-    if clipped := _clipped_share(x):
+    if clipped := clipped_share(x):
         finding = (
             f"{clipped:.1%} of samples sit at the limit. Choose a wider range or a lower gain."
         )
         findings.append(("clipping", "problem", finding))
 
-    # A value repeats by chance when the signal moves by less than the converter's smallest step.
     is_held &= (x[1:] != x.max()) & (x[1:] != x.min())
-    by_chance = np.mean(steps[steps > 0] < 1.5 * steps[steps > 0].min())
+    by_chance = _held_by_chance(steps)
     longest_run = np.diff(np.flatnonzero(np.r_[True, ~is_held, True])).max()
     if is_held.mean() > 0.1 + by_chance or (
         longest_run > max(20, 0.01 * len(x)) and by_chance < 0.5
@@ -87,7 +110,7 @@ def _findings(x: Array, unit: str) -> list[tuple[str, str, str]]:
     return findings
 
 
-def _clipped_share(x: Array) -> float:
+def clipped_share(x: Array) -> float:
     """The share of samples piled up at either extreme, far beyond those just inside it."""
     clipped = 0
     for extreme in x.min(), x.max():
