@@ -53,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
         help="download the measured recordings",
         description="They go to the folder named by VIBKIT_DATA, or else to your cache.",
     )
-    fetch.add_argument("names", metavar="NAME", nargs="*", help="cwru or phm09; default: both")
+    fetch.add_argument("names", metavar="NAME", nargs="*", help="such as cwru or ims; default: all")
     fetch.add_argument("--small", action="store_true", help="only what the lessons start with")
     fetch.set_defaults(run=_fetch)
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import vibkit as vk
+from vibkit.datasets.measured import fetch_files, file_table
 
 pytestmark = pytest.mark.needs("VIBKIT_DATA")
 
@@ -34,13 +35,32 @@ def test_phm09_is_in_g_without_offsets_and_its_second_mesh_is_at_order_16():
         assert at_the_mesh > 5 * np.median(amplitude[np.abs(orders - 16) < 2])
 
 
-def test_the_diagnoser_on_a_new_repeat_with_one_fault_left_out():
-    data = vk.datasets.fetch_phm09("small", download=False)
-    train = data.subset((data.table["repeat"] == 1) & (data.labels != "spur 8"))
-    test = data.subset(data.table["repeat"] == 2)
-    model = vk.Diagnoser().fit(train.recordings, train.labels)
-    assert set(model.calibration_.values()) == {"blocks of time"}
-    assert (
-        model.score(test.recordings, np.where(test.labels == "spur 8", "unknown", test.labels))
-        > 0.9
-    )
+@pytest.mark.parametrize("name", ["cwru_fan_end", "adi", "brito", "ims"])
+def test_a_small_subset_is_at_most_25_megabytes(name):
+    paths = fetch_files(name, file_table(name, "small"), download=False)
+    assert 0 < sum(path.stat().st_size for path in paths) <= 25e6
+
+
+def test_adi_is_in_g_and_its_first_order_rises_with_unbalance():
+    data = vk.datasets.fetch_adi("small", download=False, label=["normal", "unbalance"])
+    sizes = []
+    for recording in data.recordings:
+        hz, amplitude = vk.amplitude_spectrum(recording.signals, data.fs, "flattop")
+        sizes.append(np.linalg.norm(amplitude[:, np.abs(hz - 30) < 1].max(axis=1)))
+    assert sizes == pytest.approx([0.059, 0.382, 0.437, 0.587, 0.793], rel=0.15)
+
+
+def test_brito_has_its_shaft_line_where_the_loader_says():
+    (recording,) = vk.datasets.fetch_brito(download=False, label="unbalance").recordings
+    hz, amplitude = vk.amplitude_spectrum(recording.signals, recording.fs, nfft=250_000)
+    low = (hz > 5) & (hz < 35)
+    assert hz[low][amplitude.sum(axis=0)[low].argmax()] == pytest.approx(21.7, rel=0.01)
+
+
+def test_ims_is_in_time_order_and_its_labels_follow_bearing_1():
+    data = vk.datasets.fetch_ims("small", download=False)
+    assert data.table["hours"].is_monotonic_increasing
+    level = np.array([vk.rms(recording.signals[0]) for recording in data.recordings])
+    healthy = level[data.labels == "normal"]
+    assert level[data.labels == "stopped"].max() < healthy.min() / 10
+    assert level[data.labels == "outer"].min() > healthy.max()

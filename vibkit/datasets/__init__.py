@@ -9,10 +9,17 @@ from vibkit.datasets.gearbox import (
     simulate_gearbox,
 )
 from vibkit.datasets.measured import (
+    ADI_BEARING,
     CWRU_BEARING,
+    CWRU_FAN_BEARING,
+    IMS_BEARING,
     PHM09_BEARING,
     PHM09_GEARS,
+    fetch_adi,
+    fetch_brito,
     fetch_cwru,
+    fetch_cwru_fan_end,
+    fetch_ims,
     fetch_phm09,
 )
 from vibkit.datasets.switchgear import (
@@ -23,16 +30,23 @@ from vibkit.datasets.switchgear import (
 )
 
 __all__ = [
+    "ADI_BEARING",
     "CWRU_BEARING",
+    "CWRU_FAN_BEARING",
     "GEARBOX_CASES",
     "GEARBOX_FAULTS",
+    "IMS_BEARING",
     "PHM09_BEARING",
     "PHM09_GEARS",
     "SWITCHGEAR_COMPOSITES",
     "SWITCHGEAR_STATES",
     "Gearbox",
     "example_folder",
+    "fetch_adi",
+    "fetch_brito",
     "fetch_cwru",
+    "fetch_cwru_fan_end",
+    "fetch_ims",
     "fetch_phm09",
     "make_gearbox",
     "make_switchgear",

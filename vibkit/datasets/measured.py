@@ -1,4 +1,4 @@
-"""Two public sets of measured recordings. The cards in data/ give their credit and terms."""
+"""Public sets of measured recordings. The cards in data/ give their credit and terms."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -10,6 +10,7 @@ from scipy.io import loadmat
 
 from vibkit._internal import locations
 from vibkit._internal.progress import track
+from vibkit._internal.validation import Array
 from vibkit.dataset import Dataset
 from vibkit.datasets.download import local_files
 from vibkit.kinematics import Bearing, GearPair
@@ -17,13 +18,20 @@ from vibkit.recording import Recording
 from vibkit.signals.orders import shaft_turns
 
 CWRU_BEARING = Bearing(balls=9, ball_diameter=0.3126, pitch_diameter=1.537)  # at the drive end
+CWRU_FAN_BEARING = Bearing(balls=8, ball_diameter=0.2656, pitch_diameter=1.122)
+ADI_BEARING = Bearing(balls=8, ball_diameter=0.3125, pitch_diameter=1.318)  # inferred: see its card
+IMS_BEARING = Bearing(balls=16, ball_diameter=0.331, pitch_diameter=2.815, contact_degrees=15.17)
 PHM09_BEARING = Bearing(balls=8, ball_diameter=0.3125, pitch_diameter=1.319)
 PHM09_GEARS = (GearPair(32, 96), GearPair(48, 80))
 
-# Enough for lessons 07 and 08, and quick to download.
+# What the lessons start with: quick to download.
 SMALL = {
     "cwru": "load_hp == 0",
     "phm09": "case in ['spur 1', 'spur 2', 'spur 3', 'spur 8'] and shaft_hz in [30, 40, 50]",
+    "cwru_fan_end": "load_hp == 0",
+    "adi": "nominal_rpm == 1800",
+    "brito": "label.notna()",
+    "ims": "`index` % 24 == 0 or `index` > 980",
 }
 
 
@@ -42,6 +50,15 @@ def fetch_cwru(subset: str = "all", download: bool = True, **where: Any) -> Data
     return _load("cwru", _read_cwru, subset, download, where)
 
 
+def fetch_cwru_fan_end(subset: str = "all", download: bool = True, **where: Any) -> Dataset:
+    """Load four more CWRU recordings, whose fault is in the bearing at the fan end.
+
+    They are read as in `fetch_cwru`. Use the channel "fan end" and `CWRU_FAN_BEARING`. Labels are
+    "inner" and "outer", and both subsets hold all four files.
+    """
+    return _load("cwru_fan_end", _read_cwru, subset, download, where)
+
+
 def fetch_phm09(subset: str = "all", download: bool = True, **where: Any) -> Dataset:
     """Load the PHM Society's 2009 spur gearbox recordings (lesson 07).
 
@@ -54,6 +71,49 @@ def fetch_phm09(subset: str = "all", download: bool = True, **where: Any) -> Dat
         where: Keep only some rows of the table, as in shaft_hz=[30, 40] or repeat=1.
     """
     return _load("phm09", _read_phm09, subset, download, where)
+
+
+def fetch_adi(subset: str = "all", download: bool = True, **where: Any) -> Dataset:
+    """Load Analog Devices' recordings of rotor and bearing faults.
+
+    Labels are "normal", "unbalance", "misalignment", "bent shaft", "inner", "outer" and "ball";
+    the table gives each fault's `grade`. The channels are "x", "y" and "z", in g with their offsets
+    removed. `turns` come from the speed that was set, as there is no tachometer signal.
+
+    Args:
+        subset: "all" (39 files), or "small" (the 13 at 1800 rpm).
+        download: Whether to fetch files that are not on disk.
+        where: Keep only some rows of the table, as in label="unbalance" or nominal_rpm=3000.
+    """
+    return _load("adi", _read_adi, subset, download, where)
+
+
+def fetch_brito(subset: str = "all", download: bool = True, **where: Any) -> Dataset:
+    """Load one second each of a rotor that is "normal" or has one of three faults.
+
+    The faults are "unbalance", "misalignment" and "looseness". The channels are "sensor 1" to
+    "sensor 4", in an unknown unit with their offsets removed. `turns` assume a steady 21.7 Hz.
+    Both subsets hold all four files.
+    """
+    return _load("brito", _read_brito, subset, download, where)
+
+
+def fetch_ims(subset: str = "all", download: bool = True, **where: Any) -> Dataset:
+    """Load a week in the life of four bearings on one shaft, in time order.
+
+    The channels are "bearing 1" to "bearing 4", in g with their offsets removed. The table gives
+    each file's `time`, and its age in `hours`. `turns` assume the stated 2000 rpm.
+
+    The owners say only that bearing 1 ended with an outer-race fault. The labels are
+    model-labelled from its RMS: "normal" before that rises, "degrading" until it has doubled, then
+    "outer", and "stopped" for the last two files.
+
+    Args:
+        subset: "all" (167 files, one an hour), or "small" (44: every fourth, and the last three).
+        download: Whether to fetch files that are not on disk.
+        where: Keep only some rows of the table, as in label="normal".
+    """
+    return _load("ims", _read_ims, subset, download, where)
 
 
 def file_table(name: str, subset: str = "all", **where: Any) -> pd.DataFrame:
@@ -99,7 +159,7 @@ def _read_cwru(path: Path, row: Mapping[str, Any]) -> Recording:
     signals = np.hstack([variables[f"{prefix}_{end}_time"] for end in ("DE", "FE")]).T
     size = f" {row['diameter_in']} in" if row["diameter_in"] else ""
     recording = Recording(
-        np.ascontiguousarray(signals - signals.mean(axis=1, keepdims=True)),
+        _centred(signals),
         row["fs"],
         ["drive end", "fan end"],
         "g",
@@ -120,3 +180,28 @@ def _read_phm09(path: Path, row: Mapping[str, Any]) -> Recording:
         f"{row['label']}, {row['shaft_hz']} Hz, repeat {row['repeat']}",
         shaft_turns(tacho, fs, pulses_per_turn=10),
     )
+
+
+def _read_adi(path: Path, row: Mapping[str, Any]) -> Recording:
+    g_per_volt = 50
+    volts = np.loadtxt(path, delimiter=";", usecols=(1, 2, 3)).T
+    grade = f"{row['grade']} " if pd.notna(row["grade"]) else ""
+    name = f"{grade}{row['label']}, {row['nominal_rpm']} rpm"
+    recording = Recording(_centred(volts) * g_per_volt, 20_000, ["x", "y", "z"], "g", name)
+    return recording.with_speed(row["nominal_rpm"] / 60)
+
+
+def _read_brito(path: Path, row: Mapping[str, Any]) -> Recording:
+    signals = np.loadtxt(path, delimiter=",", skiprows=1)[:, 1:].T
+    channels = [f"sensor {number}" for number in range(1, 5)]
+    return Recording(_centred(signals), 25_000, channels, name=row["label"]).with_speed(21.7)
+
+
+def _read_ims(path: Path, row: Mapping[str, Any]) -> Recording:
+    signals = _centred(np.loadtxt(path).T).astype(np.float32)  # the files hold three decimals
+    channels = [f"bearing {number}" for number in range(1, 5)]
+    return Recording(signals, 20_480, channels, "g", row["time"]).with_speed(2000 / 60)
+
+
+def _centred(signals: Array) -> Array:
+    return np.ascontiguousarray(signals - signals.mean(axis=1, keepdims=True))
