@@ -8,6 +8,7 @@ from .diagnosis.bearing import BearingVerdict as BearingVerdict
 from .diagnosis.bearing import diagnose_bearing as diagnose_bearing
 from .diagnosis.diagnoser import Diagnoser as Diagnoser
 from .diagnosis.quality import check_quality as check_quality
+from .diagnosis.running import estimate_speed as estimate_speed
 from .diagnosis.verdict import Verdict as Verdict
 from .evaluation.scores import accuracy_interval as accuracy_interval
 from .evaluation.scores import class_scores as class_scores
