@@ -14,13 +14,12 @@ SETUP = """
 import ipywidgets, plotly.graph_objects as go, vibkit as vk
 from vibkit.explorers import Explorer, slider
 from vibkit.lessons.coherence_screening.explorers import threshold_explorer
-from vibkit.lessons.coherence_screening.figures import mean_spectra
 recording = vk.datasets.simulate_switchgear()
 """
 SWEEP = """
 X, y, _ = vk.datasets.make_switchgear(140, noise=0.03).windows()
 sweep = vk.papers.threshold_sweep(X, y, 10_000)
-explorer = threshold_explorer(sweep, mean_spectra(X, y, 10_000))
+explorer = threshold_explorer(sweep, vk.mean_spectra(X, y, 10_000), "simulated")
 """
 INTERACT = """
 @ipywidgets.interact(r_th=ipywidgets.FloatSlider(0.9, min=0.5, max=0.95, step=0.025))

@@ -28,6 +28,8 @@ from .models.svm import TunedSVC as TunedSVC
 from .reading.files import read as read
 from .reading.files import read_folder as read_folder
 from .recording import Recording as Recording
+from .signals.classes import class_gap as class_gap
+from .signals.classes import mean_spectra as mean_spectra
 from .signals.coherence import Segments as Segments
 from .signals.coherence import pairwise_coherence as pairwise_coherence
 from .signals.envelope import envelope as envelope

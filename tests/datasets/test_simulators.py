@@ -155,3 +155,13 @@ def test_the_tachometer_follows_the_input_shaft():
 def test_bad_settings_are_named(simulate, settings, words):
     with pytest.raises(ValueError, match=words):
         simulate(**settings)
+
+
+def test_unbalance_grows_with_the_square_of_the_speed():
+    heights = []
+    for shaft_hz in 18.5, 37:
+        rig = vk.datasets.Gearbox(shaft_hz)
+        record = vk.datasets.simulate_gearbox("unbalance", noise=0, scatter=0, rig=rig)
+        hz, amplitude = vk.amplitude_spectrum(record.signals[VERTICAL], record.fs)
+        heights.append(np.interp(shaft_hz * 23 / 37, hz, amplitude))
+    assert heights[1] / heights[0] == pytest.approx(4, rel=0.01)

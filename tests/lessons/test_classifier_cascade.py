@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 import vibkit as vk
 from vibkit.lessons.classifier_cascade import exercises
 from vibkit.lessons.classifier_cascade.explorers import cascade_explorer, gate_explorer
-from vibkit.lessons.classifier_cascade.figures import flow, margin, routes
+from vibkit.lessons.classifier_cascade.figures import flow, routes, two_conditions
 
 
 def by_projection(points, w, b):
@@ -52,7 +52,7 @@ def test_answers_get_the_right_feedback(exercise, attempt, words):
 def test_the_margin_runs_through_the_nearest_records():
     points = np.array([[1.0, 1], [2, 1], [6, 1], [9, 1]])
     y = np.array(["normal", "normal", "loose bolt", "loose bolt"])
-    drawn = margin(SVC(kernel="linear", C=100).fit(points, y), points, y, [300, 2000])
+    drawn = two_conditions(SVC(kernel="linear", C=100).fit(points, y), points, y, [300, 2000])
     np.testing.assert_allclose(sorted(trace.x[0] for trace in drawn.data[:3]), [2, 4, 6], atol=0.01)
     assert sorted(drawn.data[3].x) == [2, 6]
 

@@ -11,13 +11,15 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
 import vibkit as vk
+from vibkit.figures import accuracy_map
 from vibkit.lessons.coherence_screening import exercises
 from vibkit.lessons.coherence_screening.explorers import (
     SEGMENT_COUNTS,
     segments_explorer,
     threshold_explorer,
 )
-from vibkit.lessons.coherence_screening.figures import accuracy_map, kept_bins, mean_spectra
+from vibkit.lessons.coherence_screening.figures import kept_bins
+from vibkit.signals.classes import mean_spectra
 
 FS = 10_000
 R_VALUES, N_VALUES = [0.5, 0.65, 0.9, 0.999], [0.65, 0.8, 0.9]

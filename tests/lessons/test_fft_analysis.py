@@ -8,7 +8,7 @@ from scipy import constants, signal
 import vibkit as vk
 from vibkit.lessons.fft_analysis import exercises
 from vibkit.lessons.fft_analysis.explorers import resolution_explorer, sampling_explorer
-from vibkit.lessons.fft_analysis.figures import aliasing, leakage, mean_spectra, two_scalings
+from vibkit.lessons.fft_analysis.figures import aliasing, leakage, over_normal, two_scalings
 
 SHELL = {700: 0.03, 900: 0.07, 1200: 0.035}
 PAIR_AND_FAINT = {903: 0.07, 911: 0.05, 1015: 0.0003}
@@ -150,7 +150,7 @@ def test_two_scalings_shows_a_tone_in_both_units():
     assert drawn.layout.yaxis2.title.text == "Density (g²/Hz)"
 
 
-def test_mean_spectra_draws_each_state_over_normal():
+def test_over_normal_draws_each_state_over_normal():
     means = pd.DataFrame({"normal": [9, 1, 2, 9], "loose bolt": [9, 3, 4, 9]}, [0, 10, 20, 4000])
-    drawn = [list(trace.y) for trace in mean_spectra(means, "simulated").data]
+    drawn = [list(trace.y) for trace in over_normal(means, "simulated").data]
     assert drawn == [[1, 2], [1, 2], [1, 2], [3, 4]]

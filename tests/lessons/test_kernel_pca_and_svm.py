@@ -16,8 +16,8 @@ from vibkit.lessons.kernel_pca_and_svm.explorers import kpca_explorer
 from vibkit.lessons.kernel_pca_and_svm.figures import (
     component_map,
     fault_share,
-    margin,
     retained_share,
+    soft_margin,
 )
 
 
@@ -74,7 +74,7 @@ def test_typical_mistakes_are_named(exercise, attempt, words):
 
 def test_margin_lies_midway_between_the_nearest_points():
     points = np.array([[0.5, 0.3], [0.1, 0.0], [0.5, 0.7], [0.9, 1.0]])
-    panel = margin(points, np.array(list("aabb")), 1000, "x", "y", "computed")
+    panel = soft_margin(points, np.array(list("aabb")), 1000, "x", "y", "computed")
     *_, boundary, below, above, support = panel.data
     heights = [boundary.y, below.y, above.y]
     np.testing.assert_allclose(heights, [[0.5] * 2, [0.3] * 2, [0.7] * 2], atol=1e-3)

@@ -13,14 +13,14 @@ from vibkit.classroom.assign import assign
 from vibkit.classroom.key import Key
 from vibkit.classroom.sheet import read_sheet
 from vibkit.lessons.mystery_machine import exercises
-from vibkit.lessons.mystery_machine.explorers import mystery_explorer
-from vibkit.lessons.mystery_machine.figures import (
+from vibkit.lessons.mystery_machine.datasheet import (
     expected_orders,
     in_view,
-    one_of_each,
     speed_from_mesh,
     views,
 )
+from vibkit.lessons.mystery_machine.explorers import mystery_explorer
+from vibkit.lessons.mystery_machine.figures import one_of_each
 
 LESSON = ROOT / "notebooks/10_mystery_machine.ipynb"
 BEARING = "envelope, bearing resonance"

@@ -67,7 +67,7 @@ def test_the_ledger_holds_the_latest_finding_and_shows_what_is_untested():
 
 
 def test_each_end_of_an_interval_is_1_96_of_its_own_standard_errors_away():
-    trace = claims.intervals({"four errors": 86}, 90, "published", "").data[0]
+    trace = claims.scores_out_of({"four errors": 86}, 90, "published", "").data[0]
     low, high = trace.x[0] - trace.error_x.arrayminus[0], trace.x[0] + trace.error_x.array[0]
     ends = np.array([low, high])
     np.testing.assert_allclose(
@@ -94,7 +94,8 @@ def test_the_contest_follows_the_noise_and_the_thresholds():
     explorer = contest_explorer(n_per_class=50, n_splits=1)
 
     def svm_accuracy():
-        return next(trace.x[0] for trace in explorer.parts[1].data if trace.y[0] == "SVM")
+        panel = explorer.parts[1]
+        return panel.data[panel.layout.yaxis.ticktext.index("SVM ")].x[0]
 
     assert svm_accuracy() > 0.95
     explorer.controls["noise"].value = 0.03

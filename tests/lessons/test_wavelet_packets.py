@@ -10,9 +10,7 @@ from vibkit.lessons.wavelet_packets import exercises
 from vibkit.lessons.wavelet_packets.explorers import packet_explorer
 from vibkit.lessons.wavelet_packets.figures import (
     fault_map,
-    gap,
     packet_map,
-    stacked_waveforms,
     stft_map,
 )
 
@@ -71,14 +69,14 @@ def test_maps_put_a_burst_at_its_time_and_frequency(draw):
 
 def test_stacked_waveforms_share_a_scale_that_clips_nothing():
     quiet, loud = (vk.Recording(size * np.sin(np.arange(400)), 1000) for size in (1, 5))
-    layout = stacked_waveforms(quiet, loud, title="Two sines").layout
+    layout = vk.figures.stacked_waveforms(quiet, loud, title="Two sines").layout
     assert layout.yaxis.range == layout.yaxis2.range
     assert 5 <= layout.yaxis.range[1] < 6
 
 
 def test_gap_counts_standard_deviations_and_is_zero_for_a_constant():
     healthy = np.array([[-2.0, 7], [0, 7], [2, 7]])
-    np.testing.assert_allclose(gap(healthy - [6, 0], healthy), [3, 0])
+    np.testing.assert_allclose(vk.class_gap(healthy - [6, 0], healthy), [3, 0])
 
 
 def test_fault_map_finds_the_simulated_faults_on_the_vertical_sensor(data):

@@ -36,6 +36,7 @@ RADIAL = np.array([[0.1], [1.0]])
 MOSTLY_AXIAL = np.array([[1.0], [0.4]])
 BEARING_PATH = np.array([[0.6], [1.0]])
 
+UNBALANCE_HZ = 24.0  # the input speed at which the sizes of unbalance below hold
 SLIP = 0.01  # rolling elements skid, so the time between impacts varies by this share
 FINE_STEPS = 4  # impacts fall between samples, so they are placed on a finer grid
 
@@ -106,8 +107,10 @@ class _Run:
     def shafts(self, fault: dict[str, float]) -> Array:
         """No shaft is perfectly balanced or aligned, so even a healthy one shows low orders."""
         output_hz = self.shaft_hz * self.output_ratio
-        total = BEARING_PATH * self.tones(self.input, self.shaft_hz, [0.04, 0.02, 0.01])
-        total += RADIAL * self.tones(self.output, output_hz, [0.04 + 0.12 * fault["unbalance"]])
+        pull = (self.rig.shaft_hz / UNBALANCE_HZ) ** 2  # an off-centre mass pulls with m r omega^2
+        total = BEARING_PATH * self.tones(self.input, self.shaft_hz, [0.04 * pull, 0.02, 0.01])
+        unbalance = (0.04 + 0.12 * fault["unbalance"]) * pull
+        total += RADIAL * self.tones(self.output, output_hz, [unbalance])
         if size := fault["misalignment"]:
             twice_per_turn = size * np.array([0.03, 0.1, 0.03])
             total += MOSTLY_AXIAL * self.tones(self.input, self.shaft_hz, list(twice_per_turn))

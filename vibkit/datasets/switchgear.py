@@ -2,8 +2,8 @@
 
 The magnetic force goes as the square of a 50 Hz current, so it repeats at 100 Hz. Contacts and
 joints distort it into harmonics, and the shell's resonances decide which of them come out loud.
-A fault moves the resonances and changes how strongly each is driven. The numbers below are ours,
-chosen to put the lines where sections 2.2 and 3.2 of the paper describe them.
+A fault moves the resonances and changes how strongly each is driven. The modes and faults below are
+tables, fitted so that the lines' heights follow sections 2.2 and 3.2 of the paper.
 """
 
 from collections.abc import Sequence

@@ -1,9 +1,11 @@
 """The look that every figure shares: colours, axes, thinned lines and the data's origin."""
 
+import colorsys
 import html
+import itertools
 import math
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -13,7 +15,7 @@ from numpy.typing import ArrayLike
 from vibkit._internal.validation import Array
 
 Trace: TypeAlias = dict[str, Any]
-Source: TypeAlias = Literal["simulated", "measured", "computed", "published"]
+Source: TypeAlias = Literal["simulated", "measured", "supplied", "computed", "published"]
 Axis: TypeAlias = str | dict[str, Any]
 
 INK, GREY, ACCENT = "#222222", "#8a8a8a", "#D55E00"
@@ -51,16 +53,23 @@ CONDITION_COLOURS = {
 CAPTIONS = {
     "simulated": "Simulated data",
     "measured": "Measured data",
+    "supplied": "Data as supplied",  # nothing says whether it was measured or simulated
     "computed": "Computed from a formula",
     "published": "As published in the paper",
 }
 MOST_POINTS = 2400  # per line: more than a screen has pixels for, and still quick to draw
 AXIS = {"gridcolor": "#ebebeb", "zeroline": False, "automargin": True, "linecolor": "#bbbbbb"}
+LEGEND_ABOVE = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 
 
 def colour(label: object) -> str:
-    """Return a condition's colour, which is the same in every figure."""
+    """Return a condition's usual colour. For several in one figure, use `colours`."""
     return CONDITION_COLOURS.get(str(label)) or PALETTE[1 + zlib.crc32(str(label).encode()) % 7]
+
+
+def colours(labels: Iterable[Any]) -> dict[Any, str]:
+    """Return a colour of its own for each condition: its usual one, unless another has that."""
+    return _distinct({label: colour(label) for label in labels}, {})
 
 
 def plain(text: object) -> str:
@@ -94,8 +103,20 @@ def line(
         "y": y,
         "name": plain(name),
         "showlegend": bool(name),
-        "line": {"color": color or CONDITION_COLOURS.get(name), "width": 1.5} | style,
+        "line": {"color": color, "width": 1.5} | style,
     }
+
+
+def markers(x: ArrayLike, y: ArrayLike, *, name: object = "", **look: Any) -> Trace:
+    """Return points for `figure`. `look` is plotly's marker style, such as size=8."""
+    legend = {"name": plain(name), "showlegend": name != ""}
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": look} | legend
+
+
+def decoration(x: ArrayLike, y: ArrayLike, **settings: Any) -> Trace:
+    """Return a scatter trace that has no legend entry or tooltip, and may overhang the axes."""
+    quiet = {"mode": "markers", "showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
+    return {"type": "scatter", "x": x, "y": y} | quiet | settings
 
 
 def figure(
@@ -108,7 +129,8 @@ def figure(
         title: Plain text.
         x: The axis title with its unit, or a dictionary of plotly axis settings with a "title".
         y: The same for the other axis.
-        source: "simulated", "measured", "computed" (from a formula) or "published".
+        source: "simulated", "measured", "supplied" (of unknown origin), "computed" (from a
+            formula) or "published".
         layout: Any other plotly layout settings.
     """
     defaults = {
@@ -121,7 +143,7 @@ def figure(
         "height": 320,
         "margin": {"l": 60, "r": 20, "t": 54, "b": 48},
     }
-    return go.Figure(list(traces), defaults | layout)
+    return go.Figure(_painted(traces), defaults | layout)
 
 
 def curves(
@@ -192,7 +214,42 @@ def grid(panels: Sequence[go.Figure], title: str, columns: int = 1, height: int 
                 )
                 in_legend.add(trace.name)
             traces.append(settings)
-    return go.Figure(traces, layout | _heading(title, "; ".join(captions)))
+    return go.Figure(_painted(traces), layout | _heading(title, "; ".join(captions)))
+
+
+def _painted(traces: Sequence[Trace]) -> list[Trace]:
+    """Give each line that has no colour one that no line of another name has.
+
+    A line's meta repeats a colour given here, so that `grid` can choose again for all its panels.
+    """
+    names, taken = {}, {}
+    for number, trace in enumerate(traces):
+        color = trace.get("line", {}).get("color")
+        if "line" in trace and color in (None, trace.get("meta")):
+            names[number] = trace.get("name") or f"line {number}"
+        elif isinstance(color, str):
+            taken[color] = trace.get("name")
+    chosen = _distinct({name: CONDITION_COLOURS.get(name) for name in names.values()}, taken)
+    painted = list(traces)
+    for number, name in names.items():
+        style = traces[number]["line"] | {"color": chosen[name]}
+        painted[number] = traces[number] | {"line": style, "meta": chosen[name]}
+    return painted
+
+
+def _distinct(wishes: Mapping[Any, str | None], taken: Mapping[str, Any]) -> dict[Any, str]:
+    """Grant each wish for a colour once, the course's own conditions first, then fill the rest."""
+    owners: dict[str | None, Any] = {color: name for color, name in taken.items() if name}
+    for name in sorted(wishes, key=lambda name: (name not in CONDITION_COLOURS, str(name))):
+        owners.setdefault(wishes[name], name)
+    # Past the palette, hues a golden angle apart stay as far from each other as they can.
+    hues = (colorsys.hls_to_rgb(0.381966 * step % 1, 0.42, 0.6) for step in itertools.count())
+    more = ("#" + bytes(round(255 * part) for part in rgb).hex() for rgb in hues)
+    spare = (color for color in itertools.chain(PALETTE, more) if color not in owners)
+    return {
+        name: wish if wish and owners[wish] == name else next(spare)
+        for name, wish in wishes.items()
+    }
 
 
 def _heading(title: str, caption: str) -> dict[str, Any]:

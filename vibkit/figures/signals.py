@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import plotly.graph_objects as go
 
-from vibkit.figures.base import Source, figure, line
+from vibkit.figures.base import Source, figure, grid, line
 from vibkit.recording import Recording
 from vibkit.signals.spectrum import Window, amplitude_spectrum
 
@@ -25,6 +26,19 @@ def waveform(
         )
     y = with_unit(f"Signal, {chosen[0].channels[0]}", chosen[0].units[0])
     return figure(traces, title, "Time (s)", y, source_of(chosen), showlegend=len(chosen) > 1)
+
+
+def stacked_waveforms(*recordings: Recording, title: str, seconds: float = 0.25) -> go.Figure:
+    """Draw the start of one-channel recordings, one above another on one scale (lesson 03)."""
+    starts = [each.signals[0, : round(seconds * each.fs)] for each in recordings]
+    reach = 1.05 * max(float(np.abs(start).max()) for start in starts)
+    panels = []
+    for each, start in zip(recordings, starts, strict=True):
+        trace = line(each.time[: len(start)], start, each.name, width=1) | {"showlegend": False}
+        y = {"title": with_unit(each.channels[0].capitalize(), each.units[0])}
+        y_axis = y | {"range": [-reach, reach]}
+        panels.append(figure([trace], each.name, "Time (s)", y_axis, source_of([each])))
+    return grid(panels, title, height=190)
 
 
 def spectrum(

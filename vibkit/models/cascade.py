@@ -21,6 +21,11 @@ class Stages(NamedTuple):
     known: Array  #: The second gate accepts it.
     fault: Array  #: The known fault that the last classifier picks.
 
+    @property
+    def exit(self) -> Array:
+        """Where each record leaves: 0 as healthy, 1 as a known fault, 2 as unknown."""
+        return np.select([self.healthy, self.known], [0, 1], 2)
+
 
 class CascadeClassifier(ClassifierMixin, BaseEstimator):
     """Name a record as healthy, as a known fault, or as unknown (lesson 05).
@@ -117,8 +122,8 @@ class CascadeClassifier(ClassifierMixin, BaseEstimator):
         """Turn the three stages' answers into one label per record."""
         labels = [*self.classes_.tolist(), self.unknown_label]
         is_mixed = isinstance(labels[0], str) != isinstance(labels[-1], str)
-        choice = np.where(stages.known, np.searchsorted(self.classes_, stages.fault), -1)
-        choice[stages.healthy] = labels.index(self.normal)
+        fault = np.searchsorted(self.classes_, stages.fault)
+        choice = np.choose(stages.exit, [labels.index(self.normal), fault, -1])
         return np.array(labels, dtype=object if is_mixed else None)[choice]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: Array | None = None) -> float:

@@ -25,6 +25,7 @@ from vibkit.models.cascade import CascadeClassifier, fit_with_groups
 from vibkit.signals.coherence import Segments, critical_coherence
 from vibkit.signals.spectrum import frequency_grid
 
+PAPER_SETTINGS = {"section 3.2": (0.9, 0.65), "section 5.1": (0.65, 0.9)}  # (R_th, N_th)
 R_VALUES = tuple(round(0.5 + 0.025 * step, 3) for step in range(19))
 N_VALUES = tuple(round(0.6 + 0.025 * step, 3) for step in range(15))
 
@@ -50,6 +51,15 @@ class ThresholdSweep:
         """The (R_th, N_th) with the highest validation accuracy."""
         row, column = np.unravel_index(np.nanargmax(self.accuracy), self.accuracy.shape)
         return float(self.r_values[row]), float(self.n_values[column])
+
+    @property
+    def published(self) -> dict[str, tuple[float, float]]:
+        """Those of the paper's two (R_th, N_th) that were tried, by the section that gives each."""
+        return {
+            name: (r_th, n_th)
+            for name, (r_th, n_th) in PAPER_SETTINGS.items()
+            if np.isclose(self.r_values, r_th).any() and np.isclose(self.n_values, n_th).any()
+        }
 
     def accuracy_at(self, r_th: float, n_th: float) -> float:
         """Return the validation accuracy at one pair of thresholds."""

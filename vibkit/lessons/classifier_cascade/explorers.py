@@ -10,7 +10,8 @@ from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import choice, slider, steps
 from vibkit.features.screen import CoherenceScreen
 from vibkit.figures.base import GREY
-from vibkit.lessons.classifier_cascade.figures import dots, flow, outline, plane, turned_away
+from vibkit.figures.points import dots
+from vibkit.lessons.classifier_cascade.figures import flow, outline, plane, turned_away
 from vibkit.models.cascade import CascadeClassifier
 from vibkit.models.gate import CalibratedGate
 from vibkit.models.svm import ScaledOneClassSVM, TunedSVC

@@ -6,33 +6,27 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import plotly.graph_objects as go
-from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
 from vibkit._internal.validation import Array
-from vibkit.figures.base import GREY, INK, PALETTE, Source, Trace, colour, figure, line, plain
+from vibkit.figures.base import (
+    GREY,
+    INK,
+    Source,
+    Trace,
+    colours,
+    figure,
+    line,
+    plain,
+)
+from vibkit.figures.points import dots, margin_lines
 from vibkit.models.cascade import CascadeClassifier
 
 QUESTIONS = ("1 · Healthy?", "2 · A known fault?", "3 · Which one?")
-SYMBOLS = ("circle", "square", "diamond", "triangle-up")
-SHARE_AXIS = {"range": [-0.02, 1.02], "tickformat": ".0%"}
+# Where a record stands after each gate, by its `Stages.exit`.
+PLACES = (("healthy", "healthy"), ("not healthy", "known"), ("not healthy", "not known"))
 
 Route: TypeAlias = tuple[str, str, str, str]  # the true condition, then the place after each stage
-
-
-def dots(points: Array, y: Array) -> list[Trace]:
-    """Return the markers for records with two features, one trace per condition (lesson 05)."""
-    return [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "x": points[y == label, 0],
-            "y": points[y == label, 1],
-            "name": plain(label),
-            "marker": {"color": colour(label), "size": 5, "symbol": SYMBOLS[index % len(SYMBOLS)]},
-        }
-        for index, label in enumerate(dict.fromkeys(y.tolist()))
-    ]
 
 
 def plane(traces: Sequence[Trace], points: Array, hz: Sequence[float], title: str) -> go.Figure:
@@ -45,18 +39,9 @@ def plane(traces: Sequence[Trace], points: Array, hz: Sequence[float], title: st
     return figure(traces, title, x, y, "simulated", height=440, legend=legend)
 
 
-def margin(svm: BaseEstimator, points: Array, y: Array, hz: Sequence[float]) -> go.Figure:
+def two_conditions(svm: BaseEstimator, points: Array, y: Array, hz: Sequence[float]) -> go.Figure:
     """Draw a linear SVM's boundary, margin and support vectors among records (lesson 05)."""
-    (w_across, w_up), b = svm.coef_[0], svm.intercept_[0]
-    up = np.array([0, 1.05 * points[:, 1].max()])
-    traces = [
-        line((level - b - w_up * up) / w_across, up, name, INK, dash=dash)
-        for level, name, dash in [(0, "boundary", "solid"), (1, "margin", "dot"), (-1, "", "dot")]
-    ]
-    across, up = svm.support_vectors_.T
-    ring = {"symbol": "circle-open", "size": 13, "color": INK}
-    rings = {"type": "scatter", "mode": "markers", "x": across, "y": up, "marker": ring}
-    traces += [rings | {"name": "support vectors"}, *dots(points, y)]
+    traces = margin_lines(svm.coef_[0], svm.intercept_[0], svm.support_vectors_) + dots(points, y)
     return plane(traces, points, hz, "An SVM that knows two conditions")
 
 
@@ -92,30 +77,16 @@ def turned_away(shares: Mapping[str, Mapping[str, float]]) -> go.Figure:
         }
         for (name, by_kind), shade in zip(shares.items(), (GREY, INK), strict=True)
     ]
-    y = {"title": "Share turned away"} | SHARE_AXIS | {"range": [0, 1.09]}
+    y = {"title": "Share turned away", "range": [0, 1.09], "tickformat": ".0%"}
     x = {"title": "Records", "tickangle": 0}
     legend = {"orientation": "h", "y": -0.22, "yanchor": "top"}
     return figure(bars, "Who is turned away?", x, y, "simulated", height=440, legend=legend)
 
 
-def acceptance(shares: Mapping[str, ArrayLike]) -> go.Figure:
-    """Draw the share of new healthy records that repeated fits accept, a row each (lesson 05)."""
-    marker = {"color": PALETTE[0], "size": 10, "opacity": 0.45}
-    traces = [
-        {"type": "scatter", "mode": "markers", "x": x, "y": [name] * np.size(x), "marker": marker}
-        for name, x in shares.items()
-    ]
-    x = {"title": "New healthy records accepted"} | SHARE_AXIS
-    y = {"title": "", "range": [len(shares) - 0.5, -0.9]}
-    title = "The same training records, shuffled: one dot per fit"
-    return figure(traces, title, x, y, "simulated", height=280, showlegend=False)
-
-
 def routes(cascade: CascadeClassifier, features: Array, y: Array) -> Counter[Route]:
     """Count the records that take each way through a fitted cascade (lesson 05)."""
     stages = cascade.stages(features)
-    first = np.where(stages.healthy, "healthy", "not healthy")
-    second = np.where(stages.healthy, "healthy", np.where(stages.known, "known", "not known"))
+    first, second = np.array(PLACES)[stages.exit].T
     columns = y, first, second, cascade.decide(stages)
     return Counter(zip(*(map(str, column) for column in columns), strict=True))
 
@@ -153,7 +124,8 @@ def flow(
                 labels.append((*at, f"{plain(name)}: {round(depth - top)}", side))
                 depth += gap
 
-    traces = [_ribbon(route, tops[route], counts[route]) for route in ordered]
+    shades = colours(conditions)
+    traces = [_ribbon(route, tops[route], counts[route], shades[route[0]]) for route in ordered]
     columns, depths = np.transpose(bars)
     traces.append(line(columns, depths, color=INK, width=5) | {"hoverinfo": "skip"})
     texts = dict(zip(("x", "y", "text", "textposition"), zip(*labels, strict=True), strict=True))
@@ -166,7 +138,7 @@ def flow(
     return figure(traces, title, across, down, source, height=420, showlegend=False, margin=edges)
 
 
-def _ribbon(route: Route, tops: Sequence[float], count: int) -> Trace:
+def _ribbon(route: Route, tops: Sequence[float], count: int, shade: str) -> Trace:
     along = np.linspace(0, len(tops) - 1, 49)
     eased = along - np.sin(2 * np.pi * along) / (2 * np.pi)  # level at every bar
     upper = np.interp(eased, np.arange(len(tops)), tops)
@@ -176,7 +148,7 @@ def _ribbon(route: Route, tops: Sequence[float], count: int) -> Trace:
         "x": np.r_[along, along[::-1]],
         "y": np.r_[upper, upper[::-1] + count],
         "fill": "toself",
-        "fillcolor": colour(route[0]),
+        "fillcolor": shade,
         "opacity": 0.7,
         "text": plain(f"{count} {route[0]} called {route[-1]}"),
         "hoverinfo": "text",

@@ -12,14 +12,13 @@ from vibkit.explorers.controls import choice, steps
 from vibkit.figures.base import Source
 from vibkit.figures.scores import confusion
 from vibkit.figures.signals import source_of
+from vibkit.figures.sweep import accuracy_map
 from vibkit.lessons.coherence_screening.figures import (
-    PAPER_SETTINGS,
-    accuracy_map,
     coherence_with_limits,
     kept_bins,
     segment_windows,
 )
-from vibkit.papers.sweep import ThresholdSweep
+from vibkit.papers.sweep import PAPER_SETTINGS, ThresholdSweep
 from vibkit.recording import Recording
 from vibkit.signals.coherence import Segments, pairwise_coherence
 
@@ -52,7 +51,7 @@ def segments_explorer(record: Recording, partners: Mapping[str, Recording]) -> E
 
 
 def threshold_explorer(
-    sweep: ThresholdSweep, spectra: pd.DataFrame | None = None, source: Source = "simulated"
+    sweep: ThresholdSweep, spectra: pd.DataFrame | None = None, source: Source = "supplied"
 ) -> Explorer:
     """Move R_th and N_th, and see the kept bins, the accuracy and the mistakes (lesson 02).
 

@@ -1,4 +1,4 @@
-"""Figures of coherence, the bins that a screen keeps, and the accuracy that follows."""
+"""Figures of coherence, and of the bins that a screen keeps."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from numpy.typing import ArrayLike
-from scipy import signal
 
 from vibkit._internal.validation import Array
 from vibkit.figures.base import (
@@ -17,82 +15,19 @@ from vibkit.figures.base import (
     Source,
     Trace,
     colour,
+    colours,
+    decoration,
     figure,
     line,
     mark,
     plain,
 )
-from vibkit.papers.sweep import ThresholdSweep
 from vibkit.recording import Recording
 from vibkit.signals.coherence import Segments
-from vibkit.signals.spectrum import amplitude_spectrum
+from vibkit.signals.tapers import segment_tapers
 
-PAPER_SETTINGS = {"section 3.2": (0.9, 0.65), "section 5.1": (0.65, 0.9)}  # (R_th, N_th)
-SAND_TO_SEA = [
-    [0, "#fdf6e3"],
-    [0.35, "#d3e9cf"],
-    [0.65, "#7cc3c4"],
-    [0.85, "#2f7fb0"],
-    [1, "#122b63"],
-]
 COHERENCE_AXIS = {"title": "Coherence (0 to 1)", "range": [0, 1.05]}
 UNION_LANE = 0.4  # the height of the bottom lane of `kept_bins`; each class has a height of 1
-
-
-def accuracy_map(
-    sweep: ThresholdSweep, source: Source, here: tuple[float, float] | None = None
-) -> go.Figure:
-    """Draw validation accuracy over both thresholds (lessons 02 and 06).
-
-    Diamonds mark the paper's two settings, a star the best, and a ring the (R_th, N_th) given as
-    `here`. Cells that keep no bin are blank. The colours span 60% to 100%, or more if need be, so
-    that a flat map looks flat.
-    """
-    percent = 100 * sweep.accuracy.T
-    lowest = min(60, 10 * np.floor(np.nanmin(percent) / 10))
-    cells = {
-        "type": "heatmap",
-        "x": sweep.r_values,
-        "y": sweep.n_values,
-        "z": percent,
-        "zmin": lowest,
-        "zmax": 100,
-        "colorscale": SAND_TO_SEA,
-        "colorbar": {"thickness": 10, "outlinewidth": 0, "ticksuffix": "%", "dtick": 10},
-        "hoverongaps": False,
-        "hovertemplate": "R_th %{x}, N_th %{y}: %{z:.1f}%<extra></extra>",
-    }
-    places = [
-        (*place, "diamond", name)
-        for name, place in PAPER_SETTINGS.items()
-        if np.isclose(sweep.r_values, place[0]).any() and np.isclose(sweep.n_values, place[1]).any()
-    ]
-    r_th, n_th, symbols, names = zip(*places, (*sweep.best, "star", ""), strict=True)
-    is_dark = [
-        100 * sweep.accuracy_at(*place) > lowest + 0.75 * (100 - lowest)
-        for place in zip(r_th, n_th, strict=True)
-    ]
-    inks = ["white" if dark else INK for dark in is_dark]
-    marker = {"symbol": symbols, "size": 10, "color": inks, "line": {"width": 0}}
-    labels = _points(r_th, n_th, mode="markers+text", text=names, textposition="bottom center")
-    labels["marker"] = {"size": 21, "opacity": 0}  # unseen, but it leaves room for the ring
-    labels["textfont"] = {"color": inks, "size": 11}
-    traces = [cells, _points(r_th, n_th, name="landmarks", marker=marker), labels]
-    if here is not None:
-        ring = {"symbol": "circle-open", "size": 21, "color": ["white", ACCENT]}
-        ring["line"] = {"width": [7, 4]}
-        traces.append(_points([here[0]] * 2, [here[1]] * 2, name="here", marker=ring))
-    x = {"title": "R_th (coherence to exceed)", "range": _edges(sweep.r_values), "showgrid": False}
-    y = {"title": "N_th (share of pairs)", "range": _edges(sweep.n_values), "showgrid": False}
-    margin = {"l": 60, "r": 72, "t": 54, "b": 48}
-    return figure(traces, "Validation accuracy (★ best)", x, y, source, margin=margin)
-
-
-def mean_spectra(X: Array, y: Array, fs: float) -> pd.DataFrame:
-    """Return each class's mean amplitude spectrum as a column, indexed by Hz (lesson 02)."""
-    hz, amplitude = amplitude_spectrum(X, fs)
-    means = {label: amplitude[y == label].mean(axis=0) for label in dict.fromkeys(y.tolist())}
-    return pd.DataFrame(means, pd.Index(hz, name="Hz"))
 
 
 def kept_bins(
@@ -116,10 +51,11 @@ def kept_bins(
         unit: The unit of the spectra.
     """
     floors = dict(zip(kept, range(len(kept) - 1, -1, -1), strict=True))
+    shades = colours(kept)
     masks = {label: np.isin(hz, frequencies) for label, frequencies in kept.items()}
     union = np.any(list(masks.values()), axis=0)
     traces = [
-        _bands(hz, masks[label], floor, floor + 0.92, label, colour(label), 0.22)
+        _bands(hz, masks[label], floor, floor + 0.92, label, shades[label], 0.22)
         for label, floor in floors.items()
     ]
     traces.append(_bands(hz, union, -UNION_LANE + 0.04, -0.12, "union", INK, 0.85))
@@ -132,24 +68,24 @@ def kept_bins(
         for label, floor in floors.items():
             height = scale * shown[label].to_numpy()
             is_kept = np.isin(shown.index, kept[label])
-            traces.append(_lit(shown.index.to_numpy(), floor, height, is_kept, colour(label)))
+            traces.append(_lit(shown.index.to_numpy(), floor, height, is_kept, shades[label]))
         outlines = [[*(floor + scale * shown[label]), np.nan] for label, floor in floors.items()]
         at = np.tile([*shown.index, np.nan], len(floors))  # a NaN lifts the pen between lanes
         pen = {"color": "#555555", "width": 0.9}
-        traces.append(_points(at, np.ravel(outlines), name="spectra", mode="lines", line=pen))
+        traces.append(decoration(at, np.ravel(outlines), name="spectra", mode="lines", line=pen))
         tick = float(f"{0.55 / scale:.1g}")
         y["title"] = f"Mean amplitude ({unit})"
         y["tickvals"] = [floor + scale * at for floor in floors.values() for at in (0, tick)]
         y["ticktext"] = ["0", f"{tick:g}"] * len(floors)
 
     counts = [(label, mask.sum()) for label, mask in masks.items()] + [("union", union.sum())]
-    names = _points(
+    names = decoration(
         [max_hz] * len(counts),
         [floor + 0.4 for floor in floors.values()] + [-0.6 * UNION_LANE],
         mode="text",
         text=[f"  <b>{plain(label)}</b>  {count}" for label, count in counts],
         textposition="middle right",
-        textfont={"color": [*map(colour, floors), INK], "size": 13},
+        textfont={"color": [*shades.values(), INK], "size": 13},
     )
     x = {"title": "Frequency (Hz)", "range": [0, max_hz], "showgrid": False, "ticks": "outside"}
     y |= {"range": [-UNION_LANE, len(kept)], "showgrid": False, "tickfont": {"size": 10}}
@@ -160,11 +96,11 @@ def kept_bins(
 def segment_windows(record: Recording, segments: Segments, source: Source) -> go.Figure:
     """Draw the window of each Welch segment over the record that it cuts (lesson 02)."""
     ms, samples = 1000 * record.time, record.signals[0]
-    taper = np.abs(samples).max() * signal.get_window(segments.window, segments.nperseg)
-    starts = (segments.nperseg - segments.noverlap) * np.arange(segments.count)
+    indices, taper = segment_tapers(segments)
     # One line draws all the windows: each ends in a NaN, which lifts the pen.
-    at = np.concatenate([[*ms[start : start + segments.nperseg], np.nan] for start in starts])
-    windows = _points(at, np.tile([*taper, np.nan], segments.count), mode="lines")
+    at = np.concatenate([[*ms[row], np.nan] for row in indices])
+    heights = np.tile([*np.abs(samples).max() * taper, np.nan], segments.count)
+    windows = decoration(at, heights, mode="lines")
     traces = [line(ms, samples, color=colour(record.name), width=0.7), windows]
     windows["line"] = {"color": INK, "width": 1.2}
     y = f"Signal ({record.units[0]})"
@@ -176,7 +112,7 @@ def coherence_with_limits(
 ) -> go.Figure:
     """Draw a coherence with its noise level, and a bar one resolution wide (lesson 02)."""
     start = 0.7 * hz[-1]
-    bar = _points([start, start + resolution], [1, 1], mode="lines+text", name="resolution")
+    bar = decoration([start, start + resolution], [1, 1], mode="lines+text", name="resolution")
     bar |= {"text": ["resolution   ", ""], "textposition": "middle left"}
     bar |= {"line": {"color": ACCENT, "width": 7}, "textfont": {"color": ACCENT}}
     curve = line(hz, coherence, color=INK, width=1.2)
@@ -187,12 +123,6 @@ def coherence_with_limits(
     return mark(panel, "noise level", y=noise_level, color=ACCENT)
 
 
-def _points(x: ArrayLike, y: ArrayLike, **settings: Any) -> Trace:
-    """A scatter trace that decorates: it has no legend entry, and may overhang the axes."""
-    quiet = {"mode": "markers", "showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
-    return {"type": "scatter", "x": x, "y": y} | quiet | settings
-
-
 def _bands(
     hz: Array, mask: Array, low: float, high: float, name: object, fill: str, opacity: float
 ) -> Trace:
@@ -201,7 +131,7 @@ def _bands(
     edges = (changes - 0.5) * hz[1]
     heights = np.tile([low, high, high, low], len(edges) // 2)
     style = {"mode": "none", "fill": "toself", "fillcolor": fill, "opacity": opacity}
-    return _points(np.repeat(edges, 2), heights, name=plain(name), **style)
+    return decoration(np.repeat(edges, 2), heights, name=plain(name), **style)
 
 
 def _lit(hz: Array, floor: float, height: Array, mask: Array, fill: str) -> Trace:
@@ -209,10 +139,4 @@ def _lit(hz: Array, floor: float, height: Array, mask: Array, fill: str) -> Trac
     # Each bin is drawn from its left edge, through its centre, to its right edge.
     at = (hz[mask, None] + (hz[1] - hz[0]) * np.array([-0.5, -0.5, 0, 0.5, 0.5])).ravel()
     rise = np.interp(at, hz, height) * np.tile([0, 1, 1, 1, 0], mask.sum())
-    return _points(at, floor + rise, mode="none", fill="toself", fillcolor=fill)
-
-
-def _edges(centres: Array) -> list[float]:
-    """The range that a row of heat-map cells covers."""
-    half = np.ptp(centres) / (2 * len(centres) - 2) if len(centres) > 1 else 0.0125
-    return [centres.min() - half, centres.max() + half]
+    return decoration(at, floor + rise, mode="none", fill="toself", fillcolor=fill)

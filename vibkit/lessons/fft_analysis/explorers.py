@@ -1,8 +1,5 @@
 """Explorers that draw an estimated spectrum over the tones which are known to be there."""
 
-from collections.abc import Mapping
-from typing import TypeAlias
-
 import numpy as np
 import plotly.graph_objects as go
 
@@ -10,19 +7,27 @@ from vibkit._internal.validation import Array
 from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import choice, steps, switch
 from vibkit.figures.audio import listen
-from vibkit.figures.base import ACCENT, GREY, PALETTE, Trace, figure, line, mark
+from vibkit.figures.base import (
+    ACCENT,
+    GREY,
+    LEGEND_ABOVE,
+    PALETTE,
+    Trace,
+    figure,
+    line,
+    mark,
+    markers,
+)
 from vibkit.lessons.fft_analysis.figures import DECADES
 from vibkit.recording import Recording
 from vibkit.signals.spectrum import amplitude_spectrum
-
-Tones: TypeAlias = Mapping[float, float]  # frequency in Hz -> peak amplitude in g
+from vibkit.signals.tones import Tones, alias_hz, sum_of_tones
 
 RATES = (1000, 1250, 1500, 1750, 2000, 2250, 2500, 3000, 5000, 10_000)  # Hz
 LENGTHS = (0.025, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)  # s
 NOISES = (0.0, 0.0005, 0.002, 0.005, 0.015, 0.05)  # g RMS
 WINDOWS = {"boxcar": "boxcar", "Hann": "hann", "Hamming": "hamming", "flat top": "flattop"}
 PADDING = 8
-LEGEND = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 
 
 def sampling_explorer(tones: Tones) -> Explorer:
@@ -30,12 +35,12 @@ def sampling_explorer(tones: Tones) -> Explorer:
 
     def draw(fs: float, filtered: bool) -> list[Part]:
         passed = {hz: size for hz, size in tones.items() if hz < fs / 2 or not filtered}
-        second = _sum_of(passed, np.arange(fs) / fs)
+        second = sum_of_tones(passed, np.arange(fs) / fs)
         hz, amplitude = amplitude_spectrum(second[: round(fs / 10)], fs)
         x = {"title": "Frequency (Hz)", "range": [0, 1.25 * max(tones)]}
         y = {"title": "Amplitude (g)", "range": [0, 1.25 * max(tones.values())]}
         traces = [line(hz, amplitude, "estimate", PALETTE[0]), _truth(tones)]
-        spectrum = figure(traces, "Spectrum of the samples", x, y, "computed", legend=LEGEND)
+        spectrum = figure(traces, "Spectrum of the samples", x, y, "computed", legend=LEGEND_ABOVE)
         if fs / 2 <= 1.25 * max(tones):
             mark(spectrum, "Nyquist", x=fs / 2)
         return [
@@ -60,7 +65,7 @@ def resolution_explorer(tones: Tones, fs: float = 10_000, seed: int = 0) -> Expl
     def draw(seconds: float, window: str, noise: float, padded: bool) -> list[Part]:
         n = round(seconds * fs)
         # The tones are in step at mid-record, so that their phases favour no length over another.
-        x = _sum_of(tones, (np.arange(n) - n / 2) / fs) + noise * hiss[:n]
+        x = sum_of_tones(tones, (np.arange(n) - n / 2) / fs) + noise * hiss[:n]
         hz, amplitude = amplitude_spectrum(x, fs, window, nfft=n * PADDING if padded else n)
         shown = (hz >= band[0] - hz[1]) & (hz <= band[1] + hz[1])
         estimate = line(hz[shown], amplitude[shown], "estimate", PALETTE[0])
@@ -74,7 +79,7 @@ def resolution_explorer(tones: Tones, fs: float = 10_000, seed: int = 0) -> Expl
             f"{n:,} samples: 1/T is {1 / seconds:g} Hz, and the points are {hz[1]:.3g} Hz apart. "
             f"The highest reads {amplitude[shown].max():.3f} g; the strongest tone is "
             f"{max(tones.values()):.3f} g.",
-            figure(traces, title, across, up, "simulated", legend=LEGEND, height=380),
+            figure(traces, title, across, up, "simulated", legend=LEGEND_ABOVE, height=380),
         ]
 
     controls = {
@@ -86,20 +91,9 @@ def resolution_explorer(tones: Tones, fs: float = 10_000, seed: int = 0) -> Expl
     return Explorer(draw, controls)
 
 
-def _sum_of(tones: Tones, time: Array) -> Array:
-    waves = (size * np.cos(2 * np.pi * hz * time) for hz, size in tones.items())
-    return sum(waves, np.zeros_like(time))
-
-
 def _truth(tones: Tones) -> Trace:
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": list(tones),
-        "y": list(tones.values()),
-        "name": "true tones",
-        "marker": {"symbol": "circle-open", "size": 11, "color": ACCENT, "line": {"width": 2}},
-    }
+    ring = {"symbol": "circle-open", "size": 11, "color": ACCENT, "line": {"width": 2}}
+    return markers(list(tones), list(tones.values()), name="true tones", **ring)
 
 
 def _fates(tones: Tones, fs: float, filtered: bool) -> str:
@@ -107,7 +101,7 @@ def _fates(tones: Tones, fs: float, filtered: bool) -> str:
     fates = [
         f"{hz:g} Hz is filtered out"
         if filtered
-        else f"{hz:g} Hz appears at {abs(hz - fs * round(hz / fs)):g} Hz"
+        else f"{hz:g} Hz appears at {alias_hz(hz, fs):g} Hz"
         for hz in tones
         if hz >= fs / 2
     ]
@@ -120,10 +114,10 @@ def _samples(tones: Tones, samples: Array, fs: float) -> go.Figure:
     time = np.linspace(0, 0.006, 400)
     taken = np.arange(int(time[-1] * fs) + 1)
     traces = [
-        line(1000 * time, _sum_of(tones, time), "true signal", GREY, width=1),
+        line(1000 * time, sum_of_tones(tones, time), "true signal", GREY, width=1),
         line(1000 * taken / fs, samples[taken], "samples", PALETTE[0]) | {"mode": "markers"},
     ]
     limit = 1.1 * sum(tones.values())
     x = {"title": "Time (ms)", "range": [-0.1, 6.1]}
     y = {"title": "Acceleration (g)", "range": [-limit, limit]}
-    return figure(traces, "Samples", x, y, "computed", legend=LEGEND)
+    return figure(traces, "Samples", x, y, "computed", legend=LEGEND_ABOVE)

@@ -11,12 +11,14 @@ from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import choice, slider, steps
 from vibkit.features.kpca import RetainedKPCA, components_needed
 from vibkit.figures.base import Source
-from vibkit.lessons.kernel_pca_and_svm.figures import class_accuracy, component_spread
+from vibkit.figures.scores import condition_bars
+from vibkit.lessons.kernel_pca_and_svm.figures import component_spread
 from vibkit.papers.gearbox import Kernel
 
 KERNELS = {"linear": "linear", "RBF": "rbf", "polynomial, degree 2": "poly"}
 SCALINGS = {"min-max, each component": True, "one factor for all": False}
 RADII = (4, 6, 8, 12, 16, 24, 32, 64, 128)
+ACCURACY_AXIS = {"title": "Accuracy (%)", "range": [0, 100]}
 C_VALUES = {f"{2.0**power:.3g}": 2.0**power for power in range(-5, 8)}
 
 
@@ -50,12 +52,13 @@ def kpca_explorer(features: Array, labels: Array, source: Source, n_train: int =
         )
         svm = SVC(C=C, kernel="precomputed").fit(known @ known.T, labels[train])
         right = svm.predict(new @ known.T) == labels[rest]
+        by_class = {name: 100 * right[labels[rest] == name].mean() for name in classes}
         return [
             f"{kept} components hold {shares[:kept].sum():.0%} of the variance. Accuracy is "
             f"{right.mean():.1%} on {len(rest)} held-out records, and "
             f"{svm.score(known @ known.T, labels[train]):.1%} on the {len(train)} used to train.",
             component_spread(known, new, source),
-            class_accuracy({name: right[labels[rest] == name].mean() for name in classes}, source),
+            condition_bars(by_class, "Held-out records named rightly", ACCURACY_AXIS, source),
         ]
 
     controls = {

@@ -12,13 +12,13 @@ from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import choice
 from vibkit.figures.audio import listen
 from vibkit.figures.signals import source_of
-from vibkit.lessons.mystery_machine.figures import (
-    against_known,
+from vibkit.lessons.mystery_machine.datasheet import (
     expected_orders,
     in_view,
     speed_from_mesh,
     views,
 )
+from vibkit.lessons.mystery_machine.figures import against_known
 from vibkit.recording import Recording
 
 CURSORS = 6  # multiples of a part's rate, on each side of the mesh or above zero

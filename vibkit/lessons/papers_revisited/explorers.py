@@ -6,10 +6,11 @@ from vibkit.explorers.controls import choice, slider, steps
 from vibkit.features.screen import CoherenceScreen
 from vibkit.lessons.papers_revisited.figures import splits
 from vibkit.models.cascade import CascadeClassifier
+from vibkit.papers.sweep import PAPER_SETTINGS
 from vibkit.papers.switchgear import compare_classifiers, published_cascade, rivals
 
 NOISES = (0.005, 0.01, 0.015, 0.02, 0.025, 0.03, 0.04, 0.05, 0.06)
-THRESHOLDS = {"0.9 / 0.65 (section 3.2)": (0.9, 0.65), "0.65 / 0.9 (section 5.1)": (0.65, 0.9)}
+THRESHOLDS = {f"{r} / {n} ({name})": (r, n) for name, (r, n) in PAPER_SETTINGS.items()}
 
 
 def contest_explorer(

@@ -7,39 +7,28 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from vibkit.evaluation.scores import accuracy_interval, confusion_table
-from vibkit.figures.base import GREY, INK, PALETTE, Source, Trace, figure, grid, plain
-from vibkit.figures.scores import BLUES, confusion
+from vibkit.figures.base import Source, grid
+from vibkit.figures.scores import confusion, intervals, repeats, tiles
 from vibkit.lessons.papers_revisited.claims import PUBLISHED_SPLITS
-
-ACCURACY_AXIS = {"title": "Test accuracy", "range": [0, 1.03], "tickformat": ".0%"}
 
 
 def splits(accuracy: pd.DataFrame, title: str = "Ours: one dot per split") -> go.Figure:
     """Draw accuracies on simulated data, given as a table of split by method (lesson 06)."""
-    traces = [
-        _markers(values, [plain(method)] * len(values), color=PALETTE[0], opacity=0.45)
-        for method, values in accuracy.items()
-    ]
-    return _by_method(traces, list(accuracy), title, "simulated")
+    return repeats(accuracy, title, "Test accuracy", "simulated")
 
 
 def splits_beside_published(accuracy: pd.DataFrame) -> go.Figure:
     """Draw `splits` under the switchgear paper's own means and spreads (lesson 06)."""
-    means, spreads = np.transpose(list(PUBLISHED_SPLITS.values()))
-    trace = _markers(means, list(PUBLISHED_SPLITS), color=INK)
-    trace["error_x"] = {"array": spreads, "color": GREY}
-    title = "Published: mean and standard deviation"
-    published = _by_method([trace], list(PUBLISHED_SPLITS), title, "published")
+    table = pd.DataFrame(PUBLISHED_SPLITS, ["accuracy", "spread"]).T
+    table = table.assign(low=table.accuracy - table.spread, high=table.accuracy + table.spread)
+    published = intervals(table, "Published: mean and standard deviation", "published")
     return grid([published, splits(accuracy)], "Accuracy over random splits", height=240)
 
 
-def intervals(right: Mapping[str, int], total: int, source: Source, title: str) -> go.Figure:
+def scores_out_of(right: Mapping[str, int], total: int, source: Source, title: str) -> go.Figure:
     """Draw scores out of `total` records, each with its 95% interval (lesson 06)."""
-    shares = np.array(list(right.values())) / total
-    low, high = np.transpose([accuracy_interval(count, total) for count in right.values()])
-    trace = _markers(shares, [plain(name) for name in right], color=INK)
-    trace["error_x"] = {"array": high - shares, "arrayminus": shares - low, "color": GREY}
-    return _by_method([trace], list(right), title, source)
+    rows = [(count / total, *accuracy_interval(count, total)) for count in right.values()]
+    return intervals(pd.DataFrame(rows, list(right), ["accuracy", "low", "high"]), title, source)
 
 
 def search_map(search: pd.DataFrame, across: Sequence[str], title: str) -> go.Figure:
@@ -50,23 +39,12 @@ def search_map(search: pd.DataFrame, across: Sequence[str], title: str) -> go.Fi
         kernel=search["kernel"].map(str),
     ).pivot_table("accuracy", ["family", "value", "kernel"], list(across))
     settings = table.columns.to_frame().itertuples(index=False)
-    cells = {
-        "type": "heatmap",
-        "x": [", ".join(v if isinstance(v, str) else f"{v:g}" for v in each) for each in settings],
-        "y": list(table.index.get_level_values("kernel")),
-        "z": 100 * table.to_numpy(),
-        "texttemplate": "%{z:.0f}",
-        "textfont": {"size": 12},
-        "hovertemplate": "%{y}; %{x}: %{z:.1f}%<extra></extra>",
-        "colorscale": BLUES,
-        "zmin": 0,
-        "zmax": 100,
-        "showscale": False,
-    }
-    categories = {"type": "category", "showgrid": False}
-    x = {"title": ", ".join(across).capitalize()} | categories
-    y = {"title": "Kernel", "autorange": "reversed"} | categories
-    return figure([cells], title, x, y, "simulated", height=130 + 28 * len(table))
+    names = [", ".join(v if isinstance(v, str) else f"{v:g}" for v in each) for each in settings]
+    table = 100 * table.droplevel(["family", "value"]).set_axis(names, axis="columns")
+    cells = {"texttemplate": "%{z:.0f}", "zmax": 100}
+    cells["hovertemplate"] = "%{y}; %{x}: %{z:.1f}%<extra></extra>"
+    x, y = {"title": ", ".join(across).capitalize()}, {"title": "Kernel"}
+    return tiles(table, cells, title, x, y, "simulated", height=130 + 28 * len(table))
 
 
 def confusions(predictions: pd.DataFrame) -> go.Figure:
@@ -81,13 +59,3 @@ def confusions(predictions: pd.DataFrame) -> go.Figure:
         panel = confusion(table, "simulated", f"{method}: {np.mean(predicted == true):.0%}")
         panels.append(panel.update_yaxes(title_text="" if panels else "True"))
     return grid(panels, "The same test records, three ways", columns=len(panels), height=320)
-
-
-def _markers(x: object, y: Sequence[str], **marker: object) -> Trace:
-    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": {"size": 10} | marker}
-
-
-def _by_method(traces: list[Trace], methods: list[str], title: str, source: Source) -> go.Figure:
-    y = {"title": "", "range": [len(methods) - 0.5, -0.5]}
-    height = 120 + 34 * len(methods)
-    return figure(traces, title, ACCURACY_AXIS, y, source, height=height, showlegend=False)

@@ -6,16 +6,27 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
-from scipy import signal
 
 from vibkit._internal.validation import Array
 from vibkit.dataset import Dataset
-from vibkit.figures.base import GREY, INK, Source, colour, figure, grid, line, plain
+from vibkit.figures.base import (
+    GREY,
+    INK,
+    LEGEND_ABOVE,
+    Source,
+    colour,
+    colours,
+    figure,
+    grid,
+    line,
+    plain,
+)
 from vibkit.figures.signals import source_of, spectrum, waveform, with_unit
 from vibkit.recording import Recording
 from vibkit.signals.envelope import Band
 from vibkit.signals.orders import order_spectrum
 from vibkit.signals.spectrum import amplitude_spectrum
+from vibkit.signals.tapers import smooth_cycle
 
 ENVELOPE_HZ = 500  # room for three harmonics of the fastest defect
 AMPLITUDE = {"title": "Amplitude (g)", "rangemode": "tozero"}
@@ -24,21 +35,21 @@ ORDER = "Order (cycles per input turn)"
 
 def waveforms_and_spectra(data: Dataset, seconds: float = 0.1) -> go.Figure:
     """Draw each recording's first moments beside its whole spectrum (lesson 07)."""
-    panels = []
+    panels, shades = [], colours(data.labels)
     for recording, label in zip(data.recordings, data.labels, strict=True):
         left = waveform(recording, seconds=seconds, title=recording.name)
         left.layout.yaxis.title.text = with_unit("Acceleration", recording.units[0])
         for panel in left, spectrum(recording, title="Its spectrum"):
-            panels.append(panel.update_traces(line={"color": colour(label), "width": 1}))
+            panels.append(panel.update_traces(line={"color": shades[label], "width": 1}))
     return grid(panels, "Waveforms and spectra, each on its own scale", columns=2, height=210)
 
 
 def low_spectra(data: Dataset, rates: Mapping[str, float], max_hz: float = 250) -> go.Figure:
     """Draw the low end of each spectrum on one scale, with `rates` in Hz marked (lesson 07)."""
-    panels = []
+    panels, shades = [], colours(data.labels)
     for recording, label in zip(data.recordings, data.labels, strict=True):
         panel = spectrum(recording, max_hz=max_hz, title=recording.name)
-        panels.append(panel.update_traces(line_color=colour(label)))
+        panels.append(panel.update_traces(line_color=shades[label]))
     top = 1.3 * max(panel.data[0].y.max() for panel in panels)
     for panel in panels:
         panel.layout.yaxis.range = [0, top]
@@ -64,8 +75,7 @@ def chosen_band(
     shade = {"type": "rect", "x0": band[0], "x1": band[1], "yref": "y domain", "y0": 0, "y1": 1}
     shade |= {"fillcolor": "#e2e2e2", "line": {"width": 0}, "layer": "below"}
     x = {"title": "Frequency (Hz)", "range": [0, hz[-1]]}
-    legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
-    return figure(traces, "Spectrum", x, AMPLITUDE, source, shapes=[shade], legend=legend)
+    return figure(traces, "Spectrum", x, AMPLITUDE, source, shapes=[shade], legend=LEGEND_ABOVE)
 
 
 def envelope_lines(
@@ -83,14 +93,14 @@ def envelope_lines(
 
 def hertz_and_orders(data: Dataset, channel: int | str, max_order: float = 40) -> go.Figure:
     """Draw each recording's spectrum in Hz beside its order spectrum (lesson 07)."""
-    source, panels = source_of(data.recordings), []
+    source, panels, shades = source_of(data.recordings), [], colours(data.labels)
     max_hz = max_order * max(recording.shaft_hz or 0 for recording in data.recordings)
     for recording, label in zip(data.recordings, data.labels, strict=True):
         x = recording.select(channel).signals[0]
         hz, amplitude = amplitude_spectrum(x, data.fs)
-        in_hz = line(hz[hz <= max_hz], amplitude[hz <= max_hz], color=colour(label), width=1)
+        in_hz = line(hz[hz <= max_hz], amplitude[hz <= max_hz], color=shades[label], width=1)
         by_order = order_spectrum(x, data.fs, turns_of(recording), max_order)
-        in_orders = line(*by_order, color=colour(label), width=1)
+        in_orders = line(*by_order, color=shades[label], width=1)
         panels.append(figure([in_hz], recording.name, "Frequency (Hz)", AMPLITUDE, source))
         panels.append(figure([in_orders], "The same, by order", ORDER, AMPLITUDE, source))
     return grid(panels, "Lines move in hertz and hold still in orders", columns=2, height=190)
@@ -117,7 +127,7 @@ def sidebands(
 
 def average_turn(average: Array, shaft: str, top: float, label: str, source: Source) -> go.Figure:
     """Draw one shaft's synchronous average as a smooth curve (lesson 07)."""
-    smooth = signal.resample(average, max(1080, len(average)))  # exact, as a turn repeats
+    smooth = smooth_cycle(average, 1080)
     degrees = np.linspace(0, 360, len(smooth), endpoint=False)
     trace = line(degrees, smooth, color=colour(label), width=1)
     x = {"title": "Angle (degrees)", "range": [0, 360], "dtick": 90}

@@ -1,7 +1,5 @@
 """The explorer of the opening tour: damage the switchgear, listen, and ask a trained model."""
 
-from collections import Counter
-
 import numpy as np
 import plotly.graph_objects as go
 from sklearn.pipeline import Pipeline
@@ -16,7 +14,8 @@ from vibkit.datasets.switchgear import (
 from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import choice, slider
 from vibkit.figures.audio import listen
-from vibkit.figures.base import colour, figure, line
+from vibkit.figures.base import figure, line
+from vibkit.figures.scores import condition_bars
 from vibkit.recording import Recording
 from vibkit.signals.spectrum import amplitude_spectrum
 
@@ -42,7 +41,7 @@ def fault_explorer(model: Pipeline, seed: int = 0) -> Explorer:
             f"The model calls this record “{verdicts[0]}”. It gives that answer for "
             f"{verdicts.count(verdicts[0])} of {RECORDS} records made with these settings.",
             _against_healthy(record, healthy),
-            _tally(Counter(verdicts)),
+            _tally(verdicts),
             listen(sound, full_scale=SENSOR_RANGE),
         ]
 
@@ -66,14 +65,7 @@ def _against_healthy(record: Recording, healthy: Recording) -> go.Figure:
     return figure(traces, title, "Frequency (Hz)", y, "simulated", legend=legend)
 
 
-def _tally(verdicts: Counter[str]) -> go.Figure:
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": [verdicts[answer] for answer in ANSWERS],
-        "y": ANSWERS,
-        "marker": {"color": [colour(answer) for answer in ANSWERS]},
-    }
+def _tally(verdicts: list[str]) -> go.Figure:
+    counts = {answer: verdicts.count(answer) for answer in ANSWERS}
     x = {"title": "Records", "range": [0, RECORDS]}
-    y = {"title": "", "autorange": "reversed", "ticksuffix": " "}
-    return figure([bars], f"Verdicts on {RECORDS} records", x, y, "simulated")
+    return condition_bars(counts, f"Verdicts on {RECORDS} records", x, "simulated")

@@ -10,8 +10,9 @@ from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import choice, slider
 from vibkit.figures.audio import listen
 from vibkit.figures.signals import source_of
-from vibkit.lessons.wavelet_packets.figures import band_profile, gap, packet_map
+from vibkit.lessons.wavelet_packets.figures import band_profile, packet_map
 from vibkit.recording import Recording
+from vibkit.signals.classes import class_gap
 from vibkit.signals.packets import band_edges, wavelet_packets
 from vibkit.signals.statistics import STATISTICS, ten_statistics
 
@@ -48,7 +49,7 @@ def packet_explorer(data: Dataset) -> Explorer:
             ]
             for condition in ("normal", fault)
         }
-        gaps, edges = gap(values[fault], values["normal"]), band_edges(data.fs, level)
+        gaps, edges = class_gap(values[fault], values["normal"]), band_edges(data.fs, level)
         best = gaps.argmax()
         record, sound = example(fault, channel)
         return [

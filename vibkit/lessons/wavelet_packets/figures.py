@@ -4,43 +4,36 @@ from collections.abc import Mapping
 
 import numpy as np
 import plotly.graph_objects as go
-from scipy import signal
 
 from vibkit._internal.validation import Array
 from vibkit.dataset import Dataset
 from vibkit.features.packet_stats import WaveletPacketStats
-from vibkit.figures.base import CONDITION_COLOURS, GREY, Source, colour, figure, grid, line, plain
+from vibkit.figures.base import (
+    LEGEND_ABOVE,
+    Source,
+    colours,
+    figure,
+    grid,
+    plain,
+)
 from vibkit.figures.scores import BLUES
 from vibkit.figures.signals import source_of, with_unit
 from vibkit.recording import Recording
+from vibkit.signals.classes import class_gap
 from vibkit.signals.packets import band_edges, wavelet_packets
 from vibkit.signals.statistics import STATISTICS, ratio
+from vibkit.signals.tapers import short_time_spectra
 
 WITH_UNITS = ("mean", "std", "rms", "peak")  # the other six statistics are pure numbers
 SHADES = [BLUES[0], BLUES[-1]]
 PLAIN_GAP = 6  # a gap of this many standard deviations gets the darkest shade
 
 
-def stacked_waveforms(*recordings: Recording, title: str, seconds: float = 0.25) -> go.Figure:
-    """Draw the start of one-channel recordings, one above another on one scale (lesson 03)."""
-    starts = [each.signals[0, : round(seconds * each.fs)] for each in recordings]
-    reach = 1.05 * max(float(np.abs(start).max()) for start in starts)
-    panels = []
-    for each, start in zip(recordings, starts, strict=True):
-        shade = CONDITION_COLOURS.get(each.name, GREY)
-        trace = line(each.time[: len(start)], start, color=shade, width=1)
-        y = {"title": with_unit(each.channels[0].capitalize(), each.units[0])}
-        y_axis = y | {"range": [-reach, reach]}
-        panels.append(figure([trace], each.name, "Time (s)", y_axis, source_of([each])))
-    return grid(panels, title, height=190)
-
-
 def stft_map(recording: Recording, nperseg: int, seconds: float = 0.25) -> go.Figure:
     """Draw the start of a one-channel recording's short-time Fourier transform (lesson 03)."""
-    stft = signal.ShortTimeFFT.from_window("hann", recording.fs, nperseg, nperseg * 3 // 4)
-    size = np.abs(stft.stft(recording.signals[0]))
+    time, hz, size = short_time_spectra(recording.signals[0], recording.fs, nperseg)
     title = f"STFT, {1000 * nperseg / recording.fs:.0f} ms window"
-    return _shaded(stft.t(recording.n_samples), stft.f, size, seconds, title, recording)
+    return _shaded(time, hz, size, seconds, title, recording)
 
 
 def packet_map(
@@ -60,7 +53,7 @@ def band_profile(
 
     A dot is the median over the records, and its whiskers span the middle 80% of them.
     """
-    traces = []
+    traces, shades = [], colours(by_condition)
     for condition, values in by_condition.items():
         low, median, high = np.percentile(values, [10, 50, 90], axis=0)
         whiskers = {"array": high - median, "arrayminus": median - low, "width": 0, "thickness": 1}
@@ -72,31 +65,24 @@ def band_profile(
                 "x": _band_centres(fs, int(np.log2(len(median)))),
                 "y": median,
                 "error_y": whiskers,
-                "line": {"color": colour(condition), "width": 1.5},
+                "line": {"color": shades[condition], "width": 1.5},
                 "marker": {"size": 5},
             }
         )
     x = {"title": "Centre of the band (Hz)", "range": [0, fs / 2]}
     name = "RMS" if statistic == "rms" else statistic.capitalize()
     y = with_unit(name, unit if statistic in WITH_UNITS else "no unit")
-    legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
-    return figure(traces, f"{name} by band", x, y, source, legend=legend)
-
-
-def gap(faulty: Array, healthy: Array) -> Array:
-    """Return how many standard deviations lie between two groups' means, by column (lesson 03)."""
-    spread = np.sqrt((faulty.var(axis=0, ddof=1) + healthy.var(axis=0, ddof=1)) / 2)
-    return ratio(np.abs(faulty.mean(axis=0) - healthy.mean(axis=0)), spread)
+    return figure(traces, f"{name} by band", x, y, source, legend=LEGEND_ABOVE)
 
 
 def fault_map(data: Dataset, wavelet: str = "db4", level: int = 4) -> go.Figure:
-    """Draw each fault's widest `gap` from normal, by channel and band (lesson 03)."""
+    """Draw each fault's widest `class_gap` from normal, by channel and band (lesson 03)."""
     X, y, _ = data.windows()
     channels = data.recordings[0].channels
     features = WaveletPacketStats(wavelet, level).fit_transform(X)
     features = features.reshape(len(X), len(channels), 2**level, len(STATISTICS))
     faults = [label for label in dict.fromkeys(y) if label != "normal"]
-    gaps = np.array([gap(features[y == fault], features[y == "normal"]) for fault in faults])
+    gaps = np.array([class_gap(features[y == fault], features[y == "normal"]) for fault in faults])
     panels = []
     for number, channel in enumerate(channels):
         cells = {

@@ -1,0 +1,75 @@
+"""Where to look in a gearbox that has a datasheet but no tachometer."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vibkit._internal.validation import Array
+from vibkit.datasets.gearbox import Gearbox
+from vibkit.recording import Recording
+from vibkit.signals.envelope import Band, envelope_spectrum
+from vibkit.signals.spectrum import amplitude_spectrum
+from vibkit.signals.tones import strongest_near
+
+SPEED_RANGE = 0.03  # how far the speed may be from the datasheet's, as a share of it
+BAND_REACH = 0.2  # an envelope's band runs this share of the resonance to either side
+
+
+class View(NamedTuple):
+    """A stretch of a spectrum, in orders of the input shaft (lesson 10)."""
+
+    low: float
+    high: float
+    band: Band | None = None  #: The band whose envelope is shown, in Hz, if any.
+    centre: float = 0.0  #: The order that the cursors count from.
+
+
+def expected_orders(rig: Gearbox) -> dict[str, float]:
+    """Return how often each part repeats per turn of the input shaft (lesson 10)."""
+    gears, bearing = rig.gears.frequencies(), rig.bearing.frequencies()
+    return {
+        "input shaft": gears["input"],
+        "output shaft": gears["output"],
+        "outer race": bearing["outer"],
+        "inner race": bearing["inner"],
+        "rolling element": bearing["ball"],
+        "cage": bearing["cage"],
+        "mesh": gears["mesh"],
+    }
+
+
+def speed_from_mesh(recording: Recording, rig: Gearbox) -> float:
+    """Return the input shaft's speed in Hz, read from the vertical mesh line (lesson 10)."""
+    x, teeth = recording.select("vertical").signals[0], rig.gears.input_teeth
+    return strongest_near(x, recording.fs, teeth * rig.shaft_hz, SPEED_RANGE) / teeth
+
+
+def views(rig: Gearbox) -> dict[str, View]:
+    """Return the places in which this gearbox's faults can show, by name (lesson 10)."""
+    mesh = rig.gears.input_teeth
+    found = {
+        "spectrum, low orders": View(0.1, 7),
+        "spectrum, around the mesh": View(mesh - 4.5, mesh + 4.5, centre=mesh),
+    }
+    for name, hz, highest in [
+        ("foot", rig.foot_hz, 3),
+        ("tooth", rig.tooth_hz, 7),
+        ("bearing", rig.bearing_hz, 14),
+    ]:
+        band = ((1 - BAND_REACH) * hz, (1 + BAND_REACH) * hz)
+        found[f"envelope, {name} resonance"] = View(0.1, highest, band)
+    return found
+
+
+def in_view(recording: Recording, channel: str, speed: float, view: View) -> tuple[Array, Array]:
+    """Return a view's orders, and the amplitude at each, for a shaft at `speed` Hz (lesson 10).
+
+    The orders are the same for every recording, so that recordings can be compared.
+    """
+    x = recording.select(channel).signals[0]
+    if view.band is None:
+        hz, amplitude = amplitude_spectrum(x, recording.fs)
+    else:
+        hz, amplitude = envelope_spectrum(x, recording.fs, view.band)
+    orders = np.arange(view.low, view.high, 0.005)
+    return orders, np.interp(orders, hz / speed, amplitude)
