@@ -71,7 +71,9 @@ def test_odd_attempts_get_advice_and_never_raise(doubling, attempt, status, word
 
 
 def test_hints_come_one_at_a_time_and_the_solution_only_on_request(doubling):
-    assert "2 * x" not in doubling.check(lambda x: None)._repr_html_()
+    in_sight, *folded = doubling.check(lambda x: None)._repr_html_().split("<details")
+    assert "2 * x" not in in_sight
+    assert ["first" in folded[0], "second" in folded[1], "2 * x" in folded[2]] == [True] * 3
     assert "second" not in doubling.hint().data
     assert "second" in doubling.hint().data
     assert "return 2 * x" in doubling.solution().data

@@ -1,67 +1,121 @@
-"""Every lesson runs under papermill: as a learner gets it, and with its solutions filled in."""
+"""The rules that hold for every lesson. conftest.py supplies the lessons and their two runs."""
 
+import ast
+import collections
+import dis
+import importlib
 import json
 import re
+import types
 
 import pytest
 
-from tests.support.lessons import (
-    DRIVE,
-    LESSONS,
-    outputs,
-    read,
-    run,
-    tagged,
-    uses_measured_data,
-    with_solutions,
-)
+from tests.support.lessons import LESSONS, is_rewritten, own_tests, read, tagged
+from vibkit.exercises import Exercise
 
-# These come from papermill's own process. Warnings inside the kernel fail the tests below.
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::ResourceWarning")
+SEEDS = range(20)
 
 
-def case(lesson):
-    marks = [pytest.mark.needs("VIBKIT_DATA")] if uses_measured_data(lesson) else []
-    return pytest.param(lesson, id=lesson.stem, marks=marks)
+def code_cells(cells):
+    return [cell for cell in cells if cell.cell_type == "code"]
 
 
-each_runnable_lesson = pytest.mark.parametrize("lesson", [case(lesson) for lesson in LESSONS])
+def test_runs_with_no_warning_and_by_hand_equals_the_library(nb):
+    assert [output.text for output in nb.outputs_of() if output.get("name") == "stderr"] == []
+    assert "library DIFFER" not in nb.shown_by()
+    assert "<audio" in json.dumps(nb.outputs_of())
 
 
-def texts(notebook):
-    return [output.get("data", {}).get("text/plain", "") for output in outputs(notebook)]
+def test_unanswered_exercises_do_not_stop_run_all(lesson, as_given):
+    assert as_given.shown_by().count("Not answered yet.") == len(tagged(read(lesson), "answer"))
 
 
-def assert_no_warnings(notebook):
-    assert [output.text for output in outputs(notebook) if output.get("name") == "stderr"] == []
+def test_solutions_pass_their_checks(lesson, other):
+    assert other.shown_by(".check(").count("Correct.") == len(tagged(read(lesson), "answer"))
 
 
-@each_runnable_lesson
-def test_runs_as_a_learner_gets_it_and_every_control_moves(lesson, tmp_path):
-    notebook = run(read(lesson), tmp_path, DRIVE)
-    assert_no_warnings(notebook)
-    unanswered = [text for text in texts(notebook) if text.startswith("Not answered yet.")]
-    assert len(unanswered) == len(tagged(notebook, "answer"))
-    driven = json.loads(notebook.cells[-1].outputs[-1].text)
-    assert len(driven) == sum(text.startswith("Explorer:") for text in texts(notebook)) >= 1
-    assert any("<audio" in json.dumps(output) for output in outputs(notebook))
+def test_every_control_moves_and_every_explorer_stands_still(as_given):
+    shown = as_given.shown_by().count("Explorer: run this cell")
+    assert len(json.loads(as_given.outputs_of("drive")[-1].text)) == shown >= 1
+    assert json.dumps(as_given.outputs_of("stills")).count("has live controls") == shown
 
 
-@each_runnable_lesson
-def test_solutions_pass_their_checks_and_explorers_stand_still(lesson, tmp_path, monkeypatch):
-    monkeypatch.setenv("VIBKIT_STILL", "1")
-    notebook = run(with_solutions(lesson), tmp_path)
-    assert_no_warnings(notebook)
-    passed = [text for text in texts(notebook) if text.startswith("Correct.")]
-    assert len(passed) == len(tagged(notebook, "answer"))
-    assert not any(text.startswith("Explorer:") for text in texts(notebook))
-    assert any("has live controls" in json.dumps(output) for output in outputs(notebook))
+def seen(cell):
+    """What a cell shows, less progress bars and the addresses of objects."""
+    printed = "".join(output.get("text", "") for output in cell.outputs)
+    shown = []
+    for data in (output.data for output in cell.outputs if "data" in output):
+        text = data.get("text/plain", "")
+        if "application/vnd.jupyter.widget-view+json" not in data:
+            shown += [text, data.get("application/vnd.plotly.v1+json")]
+            shown += [data] if text.startswith("<IPython") else []
+    return re.sub(r" at 0x\w+", "", json.dumps([printed, shown]))
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_any_cell_run_again_shows_the_same(lesson, as_given):
+    if not is_rewritten(lesson):
+        return
+    pairs = zip(code_cells(as_given.cells_of()), as_given.cells_of("again")[::-1], strict=True)
+    changed = [
+        first.source
+        for first, again in pairs
+        if seen(first) != seen(again) and "varies" not in first.metadata.tags
+    ]
+    assert changed == []
+
+
+def names(code, *operations):
+    found = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
+    inner = [each for each in code.co_consts if isinstance(each, types.CodeType)]
+    return found.union(*(names(each, *operations) for each in inner))
+
+
+def test_cells_hold_no_assertion_and_a_shared_name_is_set_once(lesson):
+    if not is_rewritten(lesson):
+        return
+    times_set, shared = collections.Counter(), set()
+    for cell in code_cells(read(lesson).cells):
+        tree = ast.parse(cell.source)
+        assert not any(isinstance(node, ast.Assert) for node in ast.walk(tree)), cell.source
+        assert "np.testing" not in cell.source
+        code = compile(tree, lesson.name, "exec")
+        times_set.update(own := names(code, "STORE_NAME"))
+        shared |= names(code, "LOAD_NAME", "LOAD_GLOBAL") - own
+    assert [name for name in shared if times_set[name] > 1] == []
+
+
+def test_what_happened_and_going_deeper_are_folded(lesson):
+    if not is_rewritten(lesson):
+        return
+    for cell in read(lesson).cells:
+        if cell.cell_type == "markdown":
+            assert not re.search(r"^(\*\*|#+ )What happened", cell.source, re.MULTILINE)
+            assert cell.source.count("<details") == cell.source.count("</details>"), cell.source
+            if re.search(r"^#+ Going deeper", cell.source, re.MULTILINE):
+                assert re.fullmatch(r"#+ Going deeper.*", cell.source.strip()), "A cell of its own"
+                assert cell.metadata.get("jp-MarkdownHeadingCollapsed"), cell.source
+
+
+def test_every_right_answer_passes_and_no_wrong_one(lesson):
+    if not is_rewritten(lesson) or not tagged(read(lesson), "answer"):
+        return
+    module = importlib.import_module(f"vibkit.lessons.{lesson.stem[3:]}.exercises")
+    exercises = {name: each for name, each in vars(module).items() if isinstance(each, Exercise)}
+    answers = own_tests(lesson).ANSWERS
+    assert answers.keys() == exercises.keys()
+    for name, exercise in exercises.items():
+        for status in "right", "wrong":
+            assert len(answers[name][status]) >= 2, f"{name} needs more {status} answers"
+            for number, attempt in enumerate(answers[name][status]):
+                for seed in SEEDS:
+                    feedback = exercise.check(attempt, seed)
+                    if feedback.status != status:
+                        pytest.fail(f"{name}, {status}[{number}], seed {seed}: {feedback}")
+
+
 def test_has_the_shape_of_a_lesson(lesson):
     notebook = read(lesson)
-    assert outputs(notebook) == []
+    assert not any(cell.get("outputs") for cell in notebook.cells)
     assert "widgets" not in notebook.metadata
     assert len(tagged(notebook, "parameters")) == 1
     assert len(tagged(notebook, "answer")) >= (0 if lesson == LESSONS[0] else 3)

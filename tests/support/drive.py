@@ -3,16 +3,28 @@
 import gc
 import json
 import time
+import traceback
 import warnings
+from pathlib import Path
 
 from vibkit.explorers import Explorer
+from vibkit.explorers.controls import Points
 
-# What a learner may rightly be told. Any other exception is a fault in the explorer.
+# What the library may rightly tell a learner.
 ADVICE = ("No frequency bin passes", "to calibrate on", "a single segment")
+
+
+def is_advice(error):
+    """A lesson's own `raise ValueError` is advice. Most other exceptions are faults."""
+    origin = traceback.extract_tb(error.__traceback__)[-1]
+    is_own = Path(origin.filename).match("vibkit/lessons/*/*") and origin.line.startswith("raise")
+    return isinstance(error, ValueError) and (is_own or any(part in str(error) for part in ADVICE))
 
 
 def stops(control):
     """Both ends of a control, or every entry of a drop-down list."""
+    if isinstance(control, Points):
+        return [(corner, *control.value[1:]) for corner in [(control.min,) * 2, (control.max,) * 2]]
     if hasattr(control, "options"):
         values = [option[1] if isinstance(option, tuple) else option for option in control.options]
         return [values[0], values[-1]] if hasattr(control, "readout") else values
@@ -25,7 +37,7 @@ def move(explorer, control, value):
     seconds = time.perf_counter() - started
     error = explorer.error
     if error is not None:
-        if not (isinstance(error, ValueError) and any(words in str(error) for words in ADVICE)):
+        if not is_advice(error):
             raise RuntimeError(f"The explorer failed at {explorer.values}") from error
         assert explorer.canvas.message == str(error)
     return seconds

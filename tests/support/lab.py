@@ -1,7 +1,4 @@
-"""Real JupyterLab, started by `vibkit lab`, in real Chromium.
-
-To screenshot every output of a lesson:  python -m tests.support.lab notebooks/LESSON.ipynb OUT
-"""
+"""Real JupyterLab, started by `vibkit lab`, in real Chromium."""
 
 import contextlib
 import json
@@ -67,11 +64,11 @@ def _wait_for_server(server, home):
 
 
 @contextlib.contextmanager
-def open_lesson(folder, name=None, height=1100):
+def open_lesson(folder, name=None, height=1100, width=1400):
     """Yield a page with a lesson open and its kernel ready; by default, the landing page."""
     with serve(folder) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_BROWSER)
-        page = browser.new_page(viewport={"width": 1400, "height": height})
+        page = browser.new_page(viewport={"width": width, "height": height})
         page.set_default_timeout(180_000)
         path = f"lab/tree/{name}" if name else ""
         page.goto(f"{server['url']}{path}?token={server['token']}")
@@ -89,25 +86,3 @@ def wait_for_kernel(page):
 def run_all(page):
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
     wait_for_kernel(page)
-
-
-def screenshot_outputs(page, out):
-    """Save each figure, explorer and diagram, named by the position of its cell."""
-    out.mkdir(parents=True, exist_ok=True)
-    for number, cell in enumerate(page.locator(".jp-Notebook .jp-Cell").all()):
-        cell.scroll_into_view_if_needed()
-        if cell.locator(".jp-RenderedPlotly, .js-plotly-plot, .vibkit-canvas, img").count():
-            page.wait_for_timeout(700)
-            outputs = cell.locator(".jp-OutputArea")
-            (outputs if outputs.count() else cell).screenshot(path=out / f"cell-{number:02}.png")
-
-
-if __name__ == "__main__":
-    lesson, out = map(Path, sys.argv[1:])
-    with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(lesson.parent, folder, dirs_exist_ok=True)
-        with open_lesson(folder, lesson.name, height=1500) as page:
-            run_all(page)
-            screenshot_outputs(page, out)
-            print("Errors on the page:", page.locator("[data-mime-type$=stderr]").all_inner_texts())
-    print(*sorted(out.glob("cell-*.png")), sep="\n")

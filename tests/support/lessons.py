@@ -12,7 +12,23 @@ from vibkit._internal.course import copy_lessons
 
 ROOT = Path(__file__).parents[2]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-DRIVE = (ROOT / "tests/support/drive.py").read_text() + "\ndrive_all()"
+
+
+def in_kernel(module, call):
+    """Return a cell that calls a function of tests/support, and adds no name to the lesson."""
+    return f"__import__('runpy').run_path({str(ROOT / 'tests/support' / module)!r}){call}"
+
+
+DRIVE = in_kernel("drive.py", "['drive_all']()")
+
+
+def own_tests(lesson):
+    """Return the lesson's own test module, which lists its other parameters and its answers."""
+    return importlib.import_module(f"tests.lessons.test_{lesson.stem[3:]}")
+
+
+def is_rewritten(lesson):
+    return hasattr(own_tests(lesson), "OTHER_PARAMETERS")
 
 
 def read(lesson):

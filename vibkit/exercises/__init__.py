@@ -1,5 +1,7 @@
-"""Self-checking exercises, in one module per lesson. Nothing else in vibkit imports them."""
+"""Self-checking exercises and questions. Each lesson's own are in its folder of vibkit.lessons."""
 
 from vibkit.exercises.base import Exercise, Feedback
+from vibkit.exercises.comparing import compare
+from vibkit.exercises.questions import Prediction, Question
 
-__all__ = ["Exercise", "Feedback"]
+__all__ = ["Exercise", "Feedback", "Prediction", "Question", "compare"]

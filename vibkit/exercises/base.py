@@ -1,19 +1,26 @@
 """An exercise tries the learner's function on fresh inputs, and names the likely mistake."""
 
+import contextlib
 import copy
 import html
 import inspect
+import io
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from IPython.display import HTML, Markdown
 
-from vibkit._internal.pages import is_still, paragraph
+from vibkit._internal.pages import fold, paragraph
+from vibkit.exercises.comparing import is_same
 
-TRIALS = 12
+Status: TypeAlias = Literal["right", "wrong", "unanswered"]
+
+TRIALS = 24
 EDGES = {"right": "#009E73", "wrong": "#D55E00", "unanswered": "#bbbbbb"}
 OPENINGS = {"right": "Correct.", "wrong": "Not yet.", "unanswered": "Not answered yet."}
 
@@ -22,9 +29,9 @@ OPENINGS = {"right": "Correct.", "wrong": "Not yet.", "unanswered": "Not answere
 class Feedback:
     """The result of a check, which a notebook shows as a coloured note."""
 
-    status: Literal["right", "wrong", "unanswered"]
+    status: Status
     message: str
-    folded: str = ""  #: HTML for the hints and solution, on pages with no kernel to ask.
+    folded: str = ""  #: HTML for the hints and solution, which open with a click.
 
     def __repr__(self) -> str:
         return f"{OPENINGS[self.status]} {self.message}"
@@ -43,7 +50,11 @@ class Exercise:
         hints: From a nudge to nearly the answer.
         mistakes: Advice, each with a function that makes the mistake which it mends.
         praise: What a right answer has shown.
-        tolerance: The relative error allowed in numbers.
+        tolerance: The relative error allowed in numbers. By default, four significant digits.
+        absolute: An error that is allowed however small the number, in the answer's own unit.
+        edge_cases: Tuples of arguments that every check includes: a tie, a zero, an empty class.
+        compare_as: Applied to both results first, where several are right: `np.sort` if the
+            order is free, `np.abs` if the sign is.
     """
 
     def __init__(
@@ -53,38 +64,23 @@ class Exercise:
         hints: Sequence[str],
         mistakes: Mapping[str, Callable[..., Any]],
         praise: str,
-        tolerance: float = 1e-6,
+        tolerance: float = 5e-4,
+        absolute: float = 0,
+        edge_cases: Sequence[tuple[Any, ...]] = (),
+        compare_as: Callable[[Any], Any] = lambda result: result,
     ) -> None:
         self.answer, self.inputs, self.hints = answer, inputs, hints
         self.mistakes, self.praise, self.tolerance = mistakes, praise, tolerance
+        self.absolute, self.edge_cases, self.compare_as = absolute, edge_cases, compare_as
         self._hint_counts = itertools.count(1)
 
     def check(self, attempt: Callable[..., Any], seed: int | None = None) -> Feedback:
         """Try the learner's function on fresh inputs. This never raises, so Run All goes on."""
-        if not callable(attempt):
-            return Feedback("wrong", "Pass the function itself, with no brackets after its name.")
-        rng = np.random.default_rng(seed)
-        trials = [self.inputs(rng) for _ in range(TRIALS)]
-        try:
-            results = _results(attempt, trials)
-        except Exception as error:
-            return Feedback("wrong", f"Your function raised {type(error).__name__}: {error}")
-        if all(result is None or result is ... for result in results):
-            advice = "Make the function above return its result, then run both cells again."
-            return Feedback("unanswered", advice, self._folded_help() if is_still() else "")
-
-        expected = _results(self.answer, trials)
-        if self._same(results, expected):
-            return Feedback("right", self.praise)
-        for advice, mistake in self.mistakes.items():
-            if self._same(results, _results(mistake, trials)):
-                return Feedback("wrong", advice)
-        got, wanted = next(p for p in zip(results, expected, strict=True) if not self._same(*p))
-        return Feedback(
-            "wrong",
-            f"On a fresh input your function gave {_describe(got)}, "
-            f"but the answer is {_describe(wanted)}. Try .hint().",
-        )
+        status, message = self._judge(attempt, np.random.default_rng(seed))
+        hints = [] if status == "right" else self.hints
+        folds = [fold(f"Hint {number}", paragraph(hint)) for number, hint in enumerate(hints, 1)]
+        folds.append(fold("Solution", f"<pre>{html.escape(self.solution_source)}</pre>"))
+        return Feedback(status, message, "".join(folds))
 
     def hint(self) -> HTML:
         """Show the hints so far, and one more each time it is called."""
@@ -100,29 +96,62 @@ class Exercise:
         """The model answer as code that runs in the lesson's notebook."""
         return inspect.getsource(self.answer)
 
-    def _folded_help(self) -> str:
-        folds = {f"Hint {number}": paragraph(hint) for number, hint in enumerate(self.hints, 1)}
-        folds["Solution"] = f"<pre>{html.escape(self.solution_source)}</pre>"
-        return "".join(f"<details><summary>{k}</summary>{v}</details>" for k, v in folds.items())
+    def _judge(self, attempt: Callable[..., Any], rng: np.random.Generator) -> tuple[Status, str]:
+        if not callable(attempt):
+            return "wrong", "Pass the function itself, with no brackets after its name."
+        trials = [*(self.inputs(rng) for _ in range(TRIALS)), *self.edge_cases]
+        results = []
+        for arguments in trials:
+            try:
+                results.append(_call(attempt, arguments))
+            except (Exception, SystemExit) as error:
+                return "wrong", f"{_blame(attempt, error)}\nIts input was {_describe(arguments)}."
+        if all(result is None or result is ... for result in results):
+            return "unanswered", "Make the function above return its result, then run both cells."
+
+        misses = self._misses(results, self.answer, trials)
+        if not (miss := next(misses, None)):
+            return "right", self.praise
+        for advice, mistake in self.mistakes.items():
+            with contextlib.suppress(Exception):  # a mistake may itself fail on an edge case
+                if not next(self._misses(results, mistake, trials), None):
+                    return "wrong", advice
+        arguments, got, wanted = map(_describe, miss)
+        return (
+            "wrong",
+            f"Your function gave {got}, but the answer is {wanted}.\nIts input was {arguments}.",
+        )
+
+    def _misses(
+        self, results: list[Any], model: Callable[..., Any], trials: list[tuple[Any, ...]]
+    ) -> Iterator[tuple[Any, Any, Any]]:
+        """Yield the arguments and both results, wherever the learner's is not the model's."""
+        for arguments, got in zip(trials, results, strict=True):
+            wanted = _call(model, arguments)
+            if not self._same(got, wanted):
+                yield arguments, got, wanted
 
     def _same(self, got: Any, wanted: Any) -> bool:
-        if isinstance(wanted, list | tuple):
-            is_listed = isinstance(got, list | tuple) or np.ndim(got) > 0
-            return is_listed and len(got) == len(wanted) and all(map(self._same, got, wanted))
+        wanted = self.compare_as(wanted)
         try:
-            got, wanted = np.asarray(got), np.asarray(wanted)
-            if got.shape != wanted.shape or wanted.dtype.kind not in "fc":
-                return np.array_equal(got, wanted)
-            near_zero = self.tolerance * 1e-3 * np.abs(np.nan_to_num(wanted)).max(initial=0)
-            return np.allclose(got, wanted, self.tolerance, near_zero + 1e-12, equal_nan=True)
-        except (TypeError, ValueError):  # not numbers at all
+            return is_same(self.compare_as(got), wanted, self.tolerance, self.absolute)
+        except Exception:  # the learner's result can be anything at all
             return False
 
 
-def _results(function: Callable[..., Any], trials: list[tuple[Any, ...]]) -> list[Any]:
-    # Each call gets copies, in case the function changes its arguments.
-    with np.errstate(all="ignore"):
-        return [function(*copy.deepcopy(arguments)) for arguments in trials]
+def _call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """Call a function quietly, and on copies, in case it changes its arguments."""
+    with warnings.catch_warnings(action="ignore"), contextlib.redirect_stdout(io.StringIO()):
+        result = function(*copy.deepcopy(arguments))
+        return list(result) if isinstance(result, Iterator | ValuesView) else result
+
+
+def _blame(attempt: Callable[..., Any], error: BaseException) -> str:
+    """Say what went wrong, and on which of the learner's own lines."""
+    what = f"Your function raised {type(error).__name__}: {error}"
+    cell = getattr(getattr(inspect.unwrap(attempt), "__code__", None), "co_filename", None)
+    own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == cell]
+    return f"{what}\nLook at line {own[-1].lineno} of its cell:  {own[-1].line}" if own else what
 
 
 def _describe(value: Any) -> str:

@@ -1,6 +1,21 @@
-"""Figures with live controls. Each lesson's explorers live in a module by topic."""
+"""Figures with live controls. Each lesson's own explorers are in its folder of vibkit.lessons."""
 
 from vibkit.explorers.base import Explorer, Part
-from vibkit.explorers.controls import choice, slider, steps, switch
+from vibkit.explorers.controls import choice, points, slider, steps, switch
+from vibkit.explorers.handles import Handle, drag_angle, drag_point, drag_points, drag_x, drag_y
 
-__all__ = ["Explorer", "Part", "choice", "slider", "steps", "switch"]
+__all__ = [
+    "Explorer",
+    "Handle",
+    "Part",
+    "choice",
+    "drag_angle",
+    "drag_point",
+    "drag_points",
+    "drag_x",
+    "drag_y",
+    "points",
+    "slider",
+    "steps",
+    "switch",
+]

@@ -10,6 +10,8 @@ from IPython.display import HTML, Audio, display
 
 from vibkit._internal.pages import is_still, paragraph
 from vibkit.explorers.canvas import Canvas
+from vibkit.explorers.controls import nearest
+from vibkit.explorers.handles import Handle
 
 Part: TypeAlias = go.Figure | str | Audio
 
@@ -27,6 +29,9 @@ class Explorer(widgets.VBox):
         widths: Each figure's share of a row; by default each has a row to itself.
         slow: For a `draw` that redoes an experiment. Sliders then act on release, and the
             canvas shows that it is busy.
+        drag: Handles in the picture that move the controls, such as `drag_x("threshold")`.
+        on_site: The controls that work on the site, where there is no kernel, each with the
+            most stops that it may have there. Every combination is drawn when the site is built.
 
     Attributes:
         parts: What `draw` last returned.
@@ -39,11 +44,19 @@ class Explorer(widgets.VBox):
         controls: Mapping[str, widgets.ValueWidget],
         widths: Sequence[float] = (),
         slow: bool = False,
+        drag: Sequence[Handle] = (),
+        on_site: Mapping[str, int] | None = None,
     ) -> None:
+        self.drag, self.on_site = list(drag), dict(on_site or {})
+        named = {*self.on_site, *(name for handle in drag for name in handle.names)}
+        if unknown := named - set(controls):
+            raise ValueError(f"There is no control called {min(unknown)!r}.")
         self.draw, self.controls, self.slow = draw, dict(controls), slow
         self.parts: Sequence[Part] = []
         self.error: Exception | None = None
-        self.canvas = Canvas(widths=list(widths))
+        self.canvas = Canvas(widths=list(widths), slow=slow)
+        self.canvas.observe(self._dragged, "dragged")
+        self._is_held = False
         self._drawing = threading.Lock()  # JupyterLab runs callbacks on a thread of their own
         for control in self.controls.values():
             if slow and control.has_trait("continuous_update"):
@@ -52,11 +65,20 @@ class Explorer(widgets.VBox):
         self._refresh()
         row = widgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"})
         super().__init__([row, self.canvas], layout={"width": "100%"})
+        self.add_class("vibkit-explorer")
 
     @property
     def values(self) -> dict[str, Any]:
         """The controls' present values."""
         return {name: control.value for name, control in self.controls.items()}
+
+    def grips(self, values: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """Where the handles' grips lie when the controls have these values."""
+        return [
+            {"handle": number, "grip": grip, "figure": handle.figure, "x": x, "y": y}
+            for number, handle in enumerate(self.drag)
+            for grip, (x, y) in enumerate(handle.places(values))
+        ]
 
     def still(self) -> None:
         """Show the present frame as plain output, for pages that have no kernel behind them."""
@@ -80,9 +102,23 @@ class Explorer(widgets.VBox):
                 raw=True,
             )
 
+    def _dragged(self, change: Any) -> None:
+        handle, before = self.drag[change.new["handle"]], self.values
+        wanted = handle.moved(before, change.new["grip"], change.new["x"], change.new["y"])
+        self._is_held = True  # two controls may move, and one frame is enough
+        try:
+            for name, value in zip(handle.names, wanted, strict=True):
+                self.controls[name].value = nearest(self.controls[name], value)
+        finally:
+            self._is_held = False
+        if self.values != before:
+            self._refresh()
+
     def _refresh(self, _change: object = None) -> None:
+        if self._is_held:
+            return
         with self._drawing:
-            self.canvas.busy = self.slow
+            self.canvas.busy, self.canvas.grips = self.slow, self.grips(self.values)
             try:
                 self.parts, self.error = self.draw(**self.values), None
                 self.canvas.show(self.parts)

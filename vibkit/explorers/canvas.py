@@ -41,6 +41,9 @@ class Canvas(AnyWidget):
     _css = (HERE / "canvas.css").read_text()
     parts: Any = traitlets.List().tag(sync=True)
     widths: Any = traitlets.List().tag(sync=True)
+    grips: Any = traitlets.List().tag(sync=True)
+    dragged: Any = traitlets.Dict().tag(sync=True)  # the browser sets this
+    slow = traitlets.Bool().tag(sync=True)
     message = traitlets.Unicode().tag(sync=True)
     busy = traitlets.Bool().tag(sync=True)
 

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import ipywidgets as widgets
+import numpy as np
+import traitlets
+from numpy.typing import ArrayLike
 
 Options: TypeAlias = Iterable[Any] | Mapping[str, Any]  # values, or {text to show: value}
 
@@ -36,8 +39,81 @@ def switch(label: str, value: bool) -> widgets.ValueWidget:
     return widgets.Checkbox(value, **_look(label))
 
 
-def _listed(options: Options) -> list[Any]:
-    return list(options.items() if isinstance(options, Mapping) else options)
+def points(label: str, value: ArrayLike, low: float, high: float) -> widgets.ValueWidget:
+    """Return a set of points for `drag_points`, each coordinate between `low` and `high`.
+
+    Its value is a tuple of (x, y) pairs.
+    """
+    return Points(label, value, low, high)
+
+
+class Points(widgets.HBox, widgets.ValueWidget):
+    """Movable points. For the keyboard, one slider picks a point and two more move it."""
+
+    value: Any = traitlets.Tuple()
+
+    def __init__(self, label: str, value: ArrayLike, low: float, high: float) -> None:
+        start = tuple((x, y) for x, y in np.asarray(value, dtype=float).tolist())
+        self.description, self.min, self.max = label, float(low), float(high)
+        self.which = slider(label, 1, 1, len(start), 1)
+        self.across, self.up = (
+            slider(name, self.min, self.min, self.max, (high - low) / 100) for name in "xy"
+        )
+        reset = widgets.Button(description="Put back", layout={"width": "90px"})
+        sliders = [self.which, self.across, self.up]
+        for each in sliders:
+            each.layout.flex, each.style.description_width = "1 1 220px", "initial"
+        super().__init__([*sliders, reset], value=start)
+        self.layout.flex, self.layout.flex_flow = "1 1 100%", "row wrap"
+        self._show_point()
+        reset.on_click(lambda _: self.set_trait("value", start))
+        self.observe(self._follow, "value")
+        self.which.observe(self._show_point, "value")
+        self.across.observe(self._move_point, "value")
+        self.up.observe(self._move_point, "value")
+
+    def _follow(self, change: Any) -> None:
+        moved = np.flatnonzero(np.not_equal(change.old, change.new).any(axis=1))
+        self.which.value = int(moved[0]) + 1
+        self._show_point()
+
+    def _show_point(self, _change: object = None) -> None:
+        self._is_showing = True
+        self.across.value, self.up.value = self.value[self.which.value - 1]
+        self._is_showing = False
+
+    def _move_point(self, _change: object) -> None:
+        if not self._is_showing:
+            moved = list(self.value)
+            moved[self.which.value - 1] = (self.across.value, self.up.value)
+            self.value = tuple(moved)
+
+
+def stops(control: widgets.ValueWidget) -> dict[str, Any]:
+    """Return every value that a slider, list or tick box can take, by the text that shows it."""
+    if hasattr(control, "options"):
+        return dict(control.options)
+    if isinstance(control, widgets.Checkbox):
+        return {"off": False, "on": True}
+    count = int((control.max - control.min) / control.step + 1e-9) + 1
+    values = [round(control.min + n * control.step, 12) for n in range(count)]
+    return {format(value, control.readout_format): value for value in values}
+
+
+def nearest(control: widgets.ValueWidget, wanted: Any) -> Any:
+    """Return the value nearest to `wanted` that a control can take."""
+    if isinstance(control, Points):
+        return tuple(map(tuple, np.clip(wanted, control.min, control.max).tolist()))
+    if hasattr(control, "options"):
+        return min(stops(control).values(), key=lambda value: abs(value - wanted))
+    count = round((min(max(wanted, control.min), control.max) - control.min) / control.step)
+    return min(round(control.min + count * control.step, 12), control.max)
+
+
+def _listed(options: Options) -> list[tuple[str, Any]]:
+    if isinstance(options, Mapping):
+        return list(options.items())
+    return [each if isinstance(each, tuple) else (str(each), each) for each in options]
 
 
 def _look(label: str) -> dict[str, Any]:

@@ -1,0 +1,71 @@
+"""Deciding whether two results are the same, however each is written down."""
+
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+
+def compare(by_hand: ArrayLike, library: ArrayLike, tolerance: float = 1e-9) -> None:
+    """Print how far a result worked out by hand lies from the library's.
+
+    They agree if no difference is more than `tolerance` times the largest value.
+    """
+    ours, theirs = np.squeeze(by_hand), np.squeeze(library)
+    if ours.shape != theirs.shape:
+        print(f"By hand and library DIFFER: their shapes are {ours.shape} and {theirs.shape}.")
+    elif theirs.dtype.kind not in "iufc":
+        equal = np.sum(ours == theirs)
+        verdict = "agree" if equal == theirs.size else "DIFFER"
+        print(f"By hand and library {verdict}: {equal:,} of {theirs.size:,} values are equal.")
+    else:
+        gap, size = np.abs(1.0 * ours - theirs).max(initial=0), np.abs(theirs).max(initial=0)
+        verdict = "agree" if gap <= tolerance * size else "DIFFER"
+        if theirs.size == 1:
+            detail = f"{ours:.6g} and {theirs:.6g}, a difference of {gap:.2g}"
+        else:
+            detail = f"{theirs.size:,} values, up to {size:.3g}, differ by {gap:.2g} at most"
+        print(f"By hand and library {verdict}: {detail}.")
+
+
+def is_same(got: Any, wanted: Any, relative: float, absolute: float) -> bool:
+    """Whether `got` holds the wanted values. Whole numbers, truths and words must be exact."""
+
+    def same(got: Any, wanted: Any) -> bool:
+        if isinstance(wanted, Mapping):
+            got = dict(got)  # a count of zero may be left out
+            return all(same(got.get(key, 0), wanted.get(key, 0)) for key in {*got, *wanted})
+        if isinstance(wanted, Set):
+            listed = list(got)
+            return len(listed) == len(wanted) and set(listed) == wanted
+        if isinstance(got, Mapping | pd.Series):
+            got = _in_order(got, wanted)
+        if isinstance(wanted, list | tuple):
+            got = list(got) if isinstance(got, Iterable) and not isinstance(got, str) else [got]
+            return len(got) == len(wanted) and all(map(same, got, wanted))
+        got, wanted = np.asarray(got), np.asarray(wanted)
+        if got.shape != wanted.shape and not got.size == wanted.size == 1:
+            return False
+        if wanted.dtype.kind not in "iufc":
+            return bool(np.all(got == wanted))
+        if wanted.dtype.kind in "iu":
+            return np.allclose(got.astype(complex), wanted, 1e-12, 1e-9)
+        largest = np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
+        near_zero = max(absolute, 1e-3 * relative * largest, 1e-12)
+        return np.allclose(got.astype(complex), wanted, relative, near_zero, equal_nan=True)
+
+    try:
+        return same(got, wanted)
+    except (TypeError, ValueError, OverflowError):  # another kind of thing altogether
+        return False
+
+
+def _in_order(labelled: Any, wanted: Any) -> list[Any]:
+    """List a dictionary or Series: by its labels if they are positions, as with counts."""
+    labels = list(labelled.keys())
+    positions = range(len(wanted) if isinstance(wanted, list | tuple) else np.size(wanted))
+    if len(set(labels)) == len(labels) and all(label in positions for label in labels):
+        return [labelled.get(position, 0) for position in positions]
+    return [value for _, value in labelled.items()]

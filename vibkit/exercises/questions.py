@@ -1,0 +1,62 @@
+"""Questions with no code. They are plain HTML, so they work with no kernel and on the site."""
+
+import string
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from IPython.display import HTML, display
+
+from vibkit._internal.pages import fold, paragraph
+from vibkit.exercises.base import EDGES, Feedback
+
+ASKING = "#0072B2"
+
+
+@dataclass(frozen=True, repr=False)
+class Question:
+    """A multiple-choice question. A click on a choice opens the feedback on it.
+
+    Args:
+        prompt: The question, in plain text.
+        choices: Each choice, with why it is right or what mistake leads to it.
+        answer: The right choice.
+    """
+
+    prompt: str
+    choices: Mapping[str, str]
+    answer: str
+
+    def __post_init__(self) -> None:
+        if self.answer not in self.choices:
+            raise ValueError(f"The answer {self.answer!r} is not one of the choices.")
+
+    def ask(self, *evidence: object) -> None:
+        """Show the question, then any figures, tables or sounds, then the choices."""
+        replies = {
+            choice: Feedback("right" if choice == self.answer else "wrong", why)._repr_html_()
+            for choice, why in self.choices.items()
+        }
+        _ask(f"Question. {self.prompt}", evidence, replies)
+
+
+@dataclass(frozen=True, repr=False)
+class Prediction:
+    """A question that takes the learner's choice, and leaves the experiment to answer it."""
+
+    prompt: str
+    choices: Sequence[str]
+
+    def ask(self, *evidence: object) -> None:
+        """Show the question, then any figures, tables or sounds, then the choices."""
+        reply = paragraph("That is your prediction. Now put it to the test.", EDGES["unanswered"])
+        _ask(f"Predict. {self.prompt}", evidence, dict.fromkeys(self.choices, reply))
+
+
+def _ask(prompt: str, evidence: Sequence[object], replies: Mapping[str, str]) -> None:
+    group = f"choices-{zlib.crc32(repr([prompt, *replies]).encode())}"
+    choices = [
+        fold(f"{letter}. {choice}", reply, group)
+        for letter, (choice, reply) in zip(string.ascii_uppercase, replies.items(), strict=False)
+    ]
+    display(HTML(paragraph(prompt, ASKING)), *evidence, HTML("".join(choices)))
