@@ -109,14 +109,16 @@ def save_sheets(browser, shots, out):
     page = browser.new_page(viewport={"width": 1900, "height": 400})
     for view, by_cell in shots.items():
         tiles = [
-            f'<div style="break-inside: avoid"><b>cell {number}</b><br><img style="max-width: 100%"'
+            f'<div><b>cell {number}</b><br><img style="max-width: 100%"'
             f' src="data:image/png;base64,{base64.b64encode(shot).decode()}"></div>'
             for number, shot in by_cell.items()
         ]
         columns = 3 if view == "half" else 2
         for sheet, start in enumerate(range(0, len(tiles), 4 * columns), 1):
             some = "".join(tiles[start : start + 4 * columns])
-            page.set_content(f'<body style="columns: {columns}">{some}</body>')
+            page.set_content(
+                f'<body style="display: grid; grid: auto / repeat({columns}, 1fr)">{some}'
+            )
             page.screenshot(path=out / f"{view}-{sheet}.png", full_page=True)
             print(out / f"{view}-{sheet}.png")
 

@@ -116,10 +116,10 @@ class Exercise:
             with contextlib.suppress(Exception):  # a mistake may itself fail on an edge case
                 if not next(self._misses(results, mistake, trials), None):
                     return "wrong", advice
-        arguments, got, wanted = map(_describe, miss)
+        given, got, wanted = map(_describe, miss)
         return (
             "wrong",
-            f"Your function gave {got}, but the answer is {wanted}.\nIts input was {arguments}.",
+            f"Your function gave {got}, but the answer is {wanted}.\nIts input was {given}.",
         )
 
     def _misses(

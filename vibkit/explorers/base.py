@@ -10,7 +10,7 @@ from IPython.display import HTML, Audio, display
 
 from vibkit._internal.pages import is_still, paragraph
 from vibkit.explorers.canvas import Canvas
-from vibkit.explorers.controls import nearest
+from vibkit.explorers.controls import nearest, value_of
 from vibkit.explorers.handles import Handle
 
 Part: TypeAlias = go.Figure | str | Audio
@@ -61,7 +61,7 @@ class Explorer(widgets.VBox):
         for control in self.controls.values():
             if slow and control.has_trait("continuous_update"):
                 control.continuous_update = False
-            control.observe(self._refresh, "value")
+            control.observe(self._moved, "value")
         self._refresh()
         row = widgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"})
         super().__init__([row, self.canvas], layout={"width": "100%"})
@@ -70,7 +70,7 @@ class Explorer(widgets.VBox):
     @property
     def values(self) -> dict[str, Any]:
         """The controls' present values."""
-        return {name: control.value for name, control in self.controls.items()}
+        return {name: value_of(control) for name, control in self.controls.items()}
 
     def grips(self, values: Mapping[str, Any]) -> list[dict[str, Any]]:
         """Where the handles' grips lie when the controls have these values."""
@@ -102,6 +102,13 @@ class Explorer(widgets.VBox):
                 raw=True,
             )
 
+    def _moved(self, change: Any) -> None:
+        is_rounding = isinstance(change.owner, widgets.FloatSlider) and (
+            round(change.old, 12) == round(change.new, 12)
+        )
+        if not (self._is_held or is_rounding):
+            self._refresh()
+
     def _dragged(self, change: Any) -> None:
         handle, before = self.drag[change.new["handle"]], self.values
         wanted = handle.moved(before, change.new["grip"], change.new["x"], change.new["y"])
@@ -114,9 +121,7 @@ class Explorer(widgets.VBox):
         if self.values != before:
             self._refresh()
 
-    def _refresh(self, _change: object = None) -> None:
-        if self._is_held:
-            return
+    def _refresh(self) -> None:
         with self._drawing:
             self.canvas.busy, self.canvas.grips = self.slow, self.grips(self.values)
             try:

@@ -82,11 +82,18 @@ class Points(widgets.HBox, widgets.ValueWidget):
         self.across.value, self.up.value = self.value[self.which.value - 1]
         self._is_showing = False
 
-    def _move_point(self, _change: object) -> None:
-        if not self._is_showing:
-            moved = list(self.value)
-            moved[self.which.value - 1] = (self.across.value, self.up.value)
-            self.value = tuple(moved)
+    def _move_point(self, change: Any) -> None:
+        moved = np.array(self.value)
+        coordinate = self.which.value - 1, int(change.owner is self.up)
+        # The browser rounds what a slider shows to a step, and reports that as a move.
+        if not self._is_showing and abs(change.new - moved[coordinate]) > 0.51 * self.up.step:
+            moved[coordinate] = change.new
+            self.value = tuple(map(tuple, moved.tolist()))
+
+
+def value_of(control: widgets.ValueWidget) -> Any:
+    """Return a control's value: 0.3, where the browser's arithmetic gave 0.30000000000000004."""
+    return round(control.value, 12) if isinstance(control, widgets.FloatSlider) else control.value
 
 
 def stops(control: widgets.ValueWidget) -> dict[str, Any]:
