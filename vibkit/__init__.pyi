@@ -41,6 +41,7 @@ from .signals.orders import shaft_turns as shaft_turns
 from .signals.orders import synchronous_average as synchronous_average
 from .signals.packets import band_edges as band_edges
 from .signals.packets import wavelet_packets as wavelet_packets
+from .signals.resonance import resonance_gain as resonance_gain
 from .signals.spectrum import amplitude_spectrum as amplitude_spectrum
 from .signals.spectrum import power_density as power_density
 from .signals.statistics import STATISTICS as STATISTICS

@@ -10,6 +10,7 @@ from vibkit._internal.progress import track
 from vibkit._internal.validation import Array, check_count, check_positive
 from vibkit.dataset import Dataset
 from vibkit.recording import Recording
+from vibkit.signals.resonance import resonance_gain
 
 Seed: TypeAlias = int | np.random.Generator | None
 LONGEST_RECORD = 20_000_000  # samples
@@ -20,9 +21,8 @@ def resonances(hz: Array, natural_hz: Array, damping: Array | float) -> Array:
 
     A mode is a mass on a spring with a damper. Its response is scaled to 1 at resonance.
     """
-    ratio = hz / natural_hz[:, None]
-    loss = 2 * np.reshape(damping, (-1, 1))
-    return -loss * ratio**2 / (1 - ratio**2 + 1j * loss * ratio)
+    damping = np.reshape(damping, (-1, 1))
+    return 2 * damping * resonance_gain(hz, natural_hz[:, None], damping)
 
 
 def faults_in(condition: str, known: Collection[str]) -> list[str]:
@@ -49,6 +49,14 @@ def checked_length(seconds: float, fs: float, **amounts: float) -> int:
             f"seconds x fs gives {length:,} samples. Choose from 16 to {LONGEST_RECORD:,}."
         )
     return length
+
+
+def generator(seed: Seed) -> np.random.Generator:
+    """Return the random generator for a seed, and name the seed if it is at fault."""
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise ValueError(f"seed must be a whole number of 0 or more, not {seed!r}.") from None
 
 
 def repeat(

@@ -14,7 +14,14 @@ import numpy as np
 from scipy import fft
 
 from vibkit.dataset import Dataset
-from vibkit.datasets.simulation import Seed, checked_length, faults_in, repeat, resonances
+from vibkit.datasets.simulation import (
+    Seed,
+    checked_length,
+    faults_in,
+    generator,
+    repeat,
+    resonances,
+)
 from vibkit.recording import Recording
 
 SWITCHGEAR_STATES = ("normal", "switch fault", "loose flange", "loose bolt")
@@ -95,7 +102,7 @@ def simulate_switchgear(
     """
     length = checked_length(seconds, fs, severity=severity, noise=noise, scatter=scatter)
     faults = faults_in(condition, FAULTS)
-    rng = np.random.default_rng(seed)
+    rng = generator(seed)
 
     shell = np.array(list(MODES.values()), dtype=float)
     size = severity * rng.lognormal(0, 0.25 * scatter)
