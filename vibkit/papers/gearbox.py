@@ -29,7 +29,7 @@ from vibkit.models.svm import fitted_svc, limited_by_c
 
 @dataclass(frozen=True)
 class Kernel:
-    """One of the paper's kernels: `Kernel("linear")`, `("rbf", radius)` or `("poly", degree)`."""
+    """One of the paper's kernels: `Kernel("linear")`, `("rbf", width)` or `("poly", degree)`."""
 
     name: str = "linear"
     value: float = 1
@@ -39,12 +39,12 @@ class Kernel:
             raise ValueError("A Kernel is 'linear', 'rbf' or 'poly', with a value above zero.")
 
     def __str__(self) -> str:
-        unit = {"rbf": "radius", "poly": "degree"}.get(self.name)
+        unit = {"rbf": "width", "poly": "degree"}.get(self.name)
         return f"{self.name}, {unit} {self.value:g}" if unit else self.name
 
     @property
     def settings(self) -> dict[str, Any]:
-        """Arguments for `SVC` or `RetainedKPCA`: `exp(-|x-y|^2 / 2 radius^2)`, `(x.y + 1)^d`."""
+        """Arguments for `SVC` or `RetainedKPCA`: `exp(-|x-y|^2 / 2 width^2)`, `(x.y + 1)^d`."""
         if self.name == "rbf":
             return {"kernel": "rbf", "gamma": 1 / (2 * self.value**2)}
         if self.name == "poly":
