@@ -100,3 +100,47 @@ def test_notes_outlive_every_kind_of_copy():
         recording.with_speed(10),
     ]
     assert {copy.notes for copy in copies} == {("Line 3 was left out.",)}
+
+
+def test_a_cut_with_a_step_is_refused():
+    with pytest.raises(ValueError, match="resampled"):
+        tone(1000).cut(slice(0, 100, 2))
+
+
+@given(st.sets(st.integers(1, 59), max_size=40))
+def test_stretches_of_any_length_can_be_cut_and_resampled(gaps):
+    recording = vk.Recording(np.arange(180).reshape(3, 60), 60, gaps=list(gaps)).with_speed(6)
+    pieces = [recording.cut(stretch) for stretch in recording.stretches()]
+    np.testing.assert_array_equal(np.hstack([p.signals for p in pieces]), recording.signals)
+    assert recording.cut(slice(10, 30)).gaps == tuple(sorted(g - 10 for g in gaps if 10 < g < 30))
+    assert [recording.resampled(fs).n_samples for fs in (20, 90)] == [20, 90]
+
+
+@pytest.mark.parametrize(
+    ("unit", "wanted", "factor"),
+    [
+        ("g", "m/sec^2", 9.80665),
+        ("mg", "G", 0.001),
+        ("m·s⁻²", "mm/s/s", 1000),
+        ("in/s", "mm/s", 25.4),
+        ("mV", "Volts", 0.001),
+    ],
+)
+def test_units_of_one_quantity_are_converted_with_a_note(unit, wanted, factor):
+    recording = tone(1000, channels=f"x ({unit})", units=unit)
+    matched = recording.matched(1000, [f"X [{wanted}]"], [wanted])
+    np.testing.assert_allclose(matched.signals, factor * tone(1000).signals)
+    assert matched.units == (wanted,) and "converted" in matched.notes[0]
+    np.testing.assert_array_equal(recording.signals, tone(1000).signals)
+
+
+def test_other_quantities_and_other_places_do_not_match():
+    with pytest.raises(ValueError, match="units"):
+        tone(1000, channels="x", units="mm/s").matched(1000, ["x"], ["g"])
+    with pytest.raises(ValueError, match="channels"):
+        tone(1000, channels="x (fan)").matched(1000, ["x (motor)"], [""])
+
+
+def test_velocity_takes_any_spelling_of_an_acceleration():
+    x = tone(4000).signals[0]
+    assert vk.velocity_rms(x, 4000, "m/sec^2") == pytest.approx(1000 / 200 / np.pi / 2**0.5, 1e-2)

@@ -1,7 +1,7 @@
 """A vibration recording: samples that carry their rate, names and units."""
 
 import re
-import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike
 from scipy import signal
 
 from vibkit._internal.validation import Array, as_samples, as_turns, check_positive
+from vibkit.units import conversion, plain, split_unit
 
 RATE_TOLERANCE = 0.01  # two clocks this close were set to the same rate
+RUN_NUMBER = re.compile(r"^(x|run|test|take|file|rec|data|meas)_?\d+[_.](?=[^\W\d])", re.I)
 
 
 class Recording:
@@ -43,8 +45,10 @@ class Recording:
         notes: str | Sequence[str] = (),
     ) -> None:
         check_positive(fs, "fs")
-        self.signals = np.atleast_2d(as_samples(signals, "signals"))
-        if self.signals.ndim != 2 or len(self.signals) > self.n_samples:
+        self.signals = np.atleast_2d(as_samples(signals, "signals", 2 if channels is None else 1))
+        # A name for each row settles which way round they are, however short a cut is.
+        is_named = channels is not None and len(channels) == len(self.signals)
+        if self.signals.ndim != 2 or (len(self.signals) > self.n_samples and not is_named):
             raise ValueError(
                 f"signals must have the shape (channel, sample), not {self.signals.shape}. "
                 "If each column is a channel, pass signals.T."
@@ -116,6 +120,8 @@ class Recording:
             raise ValueError(
                 f"shaft_hz={shaft_hz:g} is above half the sampling rate. Is it in rpm?"
             )
+        if self.seconds * shaft_hz < 1:
+            raise ValueError(f"The recording {self.name!r} is too short: it is under one turn.")
         return self.replace(turns=np.arange(int(self.seconds * shaft_hz) + 1) / shaft_hz)
 
     def stretches(self) -> list[slice]:
@@ -124,13 +130,19 @@ class Recording:
 
     def cut(self, samples: slice) -> "Recording":
         """Return a run of samples, with the turns and gaps that fall within it."""
-        start, stop, _ = samples.indices(self.n_samples)
+        start, stop, step = samples.indices(self.n_samples)
+        if step != 1:
+            raise ValueError(
+                "cut takes no step, as skipping samples would alias. "
+                "To lower the rate, use .resampled(fs)."
+            )
         turns = None
         if self.turns is not None:
             times = np.array([start, stop]) / self.fs
             first, last = np.searchsorted(self.turns, times + [-1e-9, 1e-9])
             turns = np.maximum(self.turns[first:last] - times[0], 0) if last - first >= 2 else None
-        gaps = [gap - start for gap in self.gaps if start < gap < stop]
+        inside = self.gaps[bisect_right(self.gaps, start) : bisect_left(self.gaps, stop)]
+        gaps = [gap - start for gap in inside]
         return self.replace(signals=self.signals[:, start:stop], turns=turns, gaps=gaps)
 
     def longest_stretch(self) -> "Recording":
@@ -143,10 +155,14 @@ class Recording:
         check_positive(fs, "fs")
         if fs == self.fs:
             return self
-        pieces = []
-        for stretch in self.stretches():
-            length = max(1, round((stretch.stop - stretch.start) * fs / self.fs))
-            pieces.append(signal.resample(self.signals[:, stretch], length, axis=1))
+        # The ends are rounded, not the lengths, so that many gaps add up to no drift.
+        ends = np.round(np.array([*self.gaps, self.n_samples]) * fs / self.fs).astype(int)
+        ends[-1] = max(1, ends[-1])
+        pieces = [
+            signal.resample(self.signals[:, stretch], length, axis=1)
+            for stretch, length in zip(self.stretches(), np.diff(ends, prepend=0), strict=True)
+            if length
+        ]
         gaps = np.cumsum([piece.shape[1] for piece in pieces[:-1]])
         return self.replace(signals=np.hstack(pieces), fs=fs, gaps=gaps)
 
@@ -165,9 +181,10 @@ class Recording:
         return np.stack([self.signals[:, start : start + length] for start in starts])
 
     def matched(self, fs: float, channels: Sequence[str], units: Sequence[str]) -> "Recording":
-        """Return the recording at this rate and in this channel order, if it has what they ask.
+        """Return the recording at this rate, in this channel order and in these units.
 
-        A rate that differs by more than 1%, other channels or other units are an error.
+        Known units of one quantity, such as g and m/s², are converted, and `notes` says so. A rate
+        that differs by more than 1%, other channels or any other units are an error.
         """
         if abs(self.fs - fs) > RATE_TOLERANCE * fs:
             raise ValueError(
@@ -175,15 +192,22 @@ class Recording:
                 f"others have {fs:g} Hz. Use one recorder at one rate for them all. In a script, "
                 f".resampled({min(fs, self.fs):g}) can bring one recorder's faster files down."
             )
-        same = self
-        if (self.channels, self.units) != (tuple(channels), tuple(units)):
-            own, wanted = list(map(_plain, self.channels)), list(map(_plain, channels))
-            if sorted(own) != sorted(wanted):
-                raise self._mismatch("channels", channels)
-            same = self if own == wanted else self.select(*map(own.index, wanted))
-            if not all(map(same_name, same.units, units)):
+        if (self.channels, self.units) == (tuple(channels), tuple(units)):
+            return self.resampled(fs)
+        own, wanted = channel_keys(self.channels), channel_keys(channels)
+        if sorted(own) != sorted(wanted):
+            raise self._mismatch("channels", channels)
+        same = self if own == wanted else self.select(*map(own.index, wanted))
+        signals, notes = same.signals.copy(), list(self.notes)
+        for row, old, new in zip(signals, same.units, units, strict=True):
+            if (factor := conversion(old, new)) is None:
                 raise self._mismatch("units", units)
-            same = same.replace(channels=channels, units=units)
+            if factor != 1:
+                row *= factor
+                notes.append(f"Values in {old} were converted to {new}, to match the others.")
+        if list(map(plain, same.channels)) != list(map(plain, channels)):
+            notes.append(f"The channels {list(same.channels)} were taken for {list(channels)}.")
+        same = same.replace(signals=signals, channels=channels, units=units, notes=notes)
         return same.resampled(fs)
 
     def _mismatch(self, what: str, theirs: Sequence[str]) -> ValueError:
@@ -194,13 +218,21 @@ class Recording:
         )
 
 
+def channel_keys(names: Sequence[str]) -> list[str]:
+    """Return channels' names as they are compared between recordings.
+
+    Case and spacing do not count. Nor does a run's number that leads them all, as in
+    "X105_DE_time", or a known unit at the end, which `units` holds.
+    """
+    runs = {match[0] if (match := RUN_NUMBER.match(name)) else "" for name in names}
+    run = runs.pop() if len(runs) == 1 else ""
+    keys = [plain(split_unit(name.removeprefix(run), known_only=True)[0]) for name in names]
+    return keys if len(set(keys)) == len(keys) else [plain(name) for name in names]
+
+
 def same_name(one: str, other: str) -> bool:
     """Whether two channel names or units differ only in case, spacing or how a power is written."""
-    return _plain(one) == _plain(other)
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s^]", "", unicodedata.normalize("NFKC", name)).casefold()
+    return plain(one) == plain(other)
 
 
 def _one_per_channel(names: str | Sequence[str], count: int, what: str) -> tuple[str, ...]:

@@ -5,9 +5,7 @@ from numpy.typing import ArrayLike
 
 from vibkit._internal.validation import Array, as_samples, check_positive
 from vibkit.signals.spectrum import power_density
-
-STANDARD_GRAVITY = 9.80665
-IN_MM_PER_S2 = {"g": 1000 * STANDARD_GRAVITY, "mg": STANDARD_GRAVITY, "m/s2": 1000.0, "mm/s2": 1.0}
+from vibkit.units import conversion
 
 
 def velocity_rms(
@@ -15,11 +13,11 @@ def velocity_rms(
 ) -> Array:
     """Return the RMS velocity in mm/s, within a band in Hz, of an acceleration (lesson 07).
 
-    Integration divides each frequency's amplitude by 2 pi f. `unit` is g, mg, m/s^2 or mm/s^2.
+    Integration divides each frequency's amplitude by 2 pi f. `unit` is g, mg, m/s^2 or the like.
     """
     x = as_samples(x)
     check_positive(fs, "fs")
-    scale = IN_MM_PER_S2.get(str(unit).lower().replace("^", "").replace("²", "2").strip())
+    scale = conversion(str(unit), "mm/s2")
     if scale is None:
         raise ValueError(f"unit must be g, mg, m/s^2 or mm/s^2, not {unit!r}. Convert volts first.")
     low, high = band
