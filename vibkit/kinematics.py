@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from vibkit._internal.validation import check_count, check_positive
 
+MOST_BALLS = 150  # past this, the orders were given in Hz
+
 
 @dataclass(frozen=True)
 class Bearing:
@@ -24,6 +26,39 @@ class Bearing:
         if not 0 <= self.contact_degrees <= 90:
             raise ValueError(f"contact_degrees must be from 0 to 90, not {self.contact_degrees!r}.")
 
+    @staticmethod
+    def from_orders(outer: float, inner: float, ball: float | None = None) -> "Bearing":
+        """Return the bearing with a catalogue's defect orders: impacts per turn of the shaft.
+
+        Args:
+            outer: BPFO.
+            inner: BPFI.
+            ball: Twice the ball spin frequency (BSF), as a pit meets both races. BSF itself is
+                recognised and doubled, so past a contact angle of 55 degrees give the geometry
+                instead. Left out, it follows from the other two at no contact angle.
+        """
+        check_positive(outer, "outer")
+        check_positive(inner, "inner")
+        if outer >= inner:
+            raise ValueError("outer must be smaller than inner. Are they swapped?")
+        balls = round(outer + inner)
+        if abs(outer + inner - balls) > 0.02 * balls or not 2 <= balls <= MOST_BALLS:
+            raise ValueError(
+                f"outer + inner must be the number of balls, not {outer + inner:g}. "
+                "Give orders: divide frequencies in Hz by the shaft's speed."
+            )
+        ratio = (inner - outer) / (inner + outer)
+        upright = (1 - ratio**2) / ratio  # the ball's order at no contact angle, and its highest
+        ball = upright if ball is None else ball
+        check_positive(ball, "ball")
+        if ball > 1.1 * upright:
+            raise ValueError(f"With those races, ball can be {upright:.3g} at most, not {ball:g}.")
+        if ball < 0.55 * upright:
+            ball *= 2
+        size = (1 - ratio**2) / ball
+        contact = math.degrees(math.acos(min(1.0, ratio / size)))
+        return _CatalogueBearing(balls, size, 1.0, contact, (outer, inner, ball))
+
     def frequencies(self, shaft_hz: float = 1.0) -> dict[str, float]:
         """Return the rate of impacts from each defect, and the cage's speed.
 
@@ -39,6 +74,17 @@ class Bearing:
             "ball": shaft_hz * (1 - ratio**2) / size,  # twice per spin: once on each race
             "cage": cage,
         }
+
+
+@dataclass(frozen=True)
+class _CatalogueBearing(Bearing):
+    """Keeps the orders as they were given: rounded ones fit no geometry exactly."""
+
+    orders: tuple[float, ...] = ()
+
+    def frequencies(self, shaft_hz: float = 1.0) -> dict[str, float]:
+        given = zip(("outer", "inner", "ball"), self.orders, strict=True)
+        return super().frequencies(shaft_hz) | {name: order * shaft_hz for name, order in given}
 
 
 @dataclass(frozen=True)

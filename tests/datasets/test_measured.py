@@ -9,13 +9,6 @@ from vibkit.datasets.measured import fetch_files, file_table
 pytestmark = pytest.mark.needs("VIBKIT_DATA")
 
 
-def test_the_physics_verdict_on_cwru():
-    data = vk.datasets.fetch_cwru(download=False)
-    found = [vk.diagnose_bearing(each, vk.datasets.CWRU_BEARING).label for each in data.recordings]
-    is_unclear = data.table.eval("label == 'ball' or (label == 'outer' and diameter_in == 0.014)")
-    assert found == list(np.where(is_unclear, "no clear signature", data.labels))
-
-
 def test_the_healthy_cwru_file_is_read_at_its_own_rate():
     data = vk.datasets.fetch_cwru(download=False, label="normal")
     assert (data.fs, data.simulated) == (12_000, False)

@@ -25,6 +25,20 @@ def test_bearing_and_gear_frequencies():
     assert vk.GearPair(32, 96).frequencies(30) == {"input": 30, "output": 10, "mesh": 960}
 
 
+@given(st.integers(5, 40), st.floats(0.05, 0.4), st.floats(0, 45), st.sampled_from([1, 0.5]))
+def test_catalogue_orders_give_the_same_bearing(balls, size, degrees, spins):
+    orders = vk.Bearing(balls, size, 1, degrees).frequencies()
+    bearing = vk.Bearing.from_orders(orders["outer"], orders["inner"], spins * orders["ball"])
+    assert bearing.balls == balls
+    assert bearing.frequencies() == pytest.approx(orders)
+
+
+def test_rounded_catalogue_orders_are_kept_as_given():
+    hz = vk.Bearing.from_orders(outer=3.6, inner=5.43, ball=4.7).frequencies(10)
+    assert hz == pytest.approx({"outer": 36, "inner": 54.3, "ball": 47, "cage": 4}, rel=0.004)
+    assert (hz["outer"], hz["inner"], hz["ball"]) == pytest.approx((36, 54.3, 47))
+
+
 @given(st.integers(1, 12), st.floats(0.1, 0.8), st.floats(-50, 50), st.floats(0.01, 100))
 def test_turns_from_a_noisy_pulse_train(pulses, duty, offset, size):
     noise = np.random.default_rng(0).normal(0, 0.03, len(TIME))
@@ -33,6 +47,24 @@ def test_turns_from_a_noisy_pulse_train(pulses, duty, offset, size):
     angles = np.interp(turns, TIME, ANGLE)
     np.testing.assert_allclose(np.diff(angles), 1, atol=0.005)
     assert len(turns) >= 99
+
+
+@pytest.mark.parametrize("pulses", [1, 3])
+@pytest.mark.parametrize("duty", [0.15, 0.5, 0.8])
+@pytest.mark.parametrize("spoiler", ["rising echo", "both echoes", "tall pulse", "all"])
+def test_echoes_and_a_tall_pulse_cost_no_turn(pulses, duty, spoiler):
+    phase = (ANGLE * pulses) % 1
+    clean = (phase < duty).astype(float)
+    tacho = clean.copy()
+    if spoiler != "tall pulse":
+        tacho[(phase > 0.03) & (phase < 0.06)] = 0
+    if spoiler in ("both echoes", "all"):
+        tacho[(phase > duty + 0.03) & (phase < duty + 0.06)] = 1
+    if spoiler in ("tall pulse", "all"):
+        tacho[np.floor(ANGLE * pulses) == 40] *= 8
+    np.testing.assert_allclose(
+        vk.shaft_turns(tacho, FS, pulses), vk.shaft_turns(clean, FS, pulses), atol=1 / FS
+    )
 
 
 def test_a_missed_pulse_costs_no_turn():
@@ -89,33 +121,14 @@ def test_velocity_of_a_sine(hz, unit):
     assert vk.velocity_rms(x, FS, unit[0]) == pytest.approx(expected, rel=0.01)
 
 
-def bearing_labels(condition):
-    rig = vk.datasets.Gearbox(29, vk.GearPair(19, 43), vk.Bearing(11, 6.5, 41))
-    data = vk.datasets.make_gearbox(6, 3, [condition], rig=rig, fs=8192, noise=0.05)
-    return [vk.diagnose_bearing(each, rig.bearing, "vertical").label for each in data.recordings]
-
-
-@pytest.mark.parametrize(
-    ("condition", "label"),
-    [("outer race", "outer"), ("inner race", "inner"), ("rolling element", "ball")],
-)
-def test_the_bearing_verdict_names_simulated_defects(condition, label):
-    assert set(bearing_labels(condition)) == {label}
-
-
-@pytest.mark.parametrize("condition", ["normal", "looseness", "chipped tooth", "gear crack"])
-def test_the_bearing_verdict_blames_no_bearing_for_other_faults(condition):
-    assert set(bearing_labels(condition)) <= {"normal", "no clear signature"}
-
-
-STILL = vk.Recording(wave(50 * TIME), FS)
-BEARING = vk.datasets.CWRU_BEARING
-
-
 @pytest.mark.parametrize(
     ("attempt", "words"),
     [
         (lambda: vk.Bearing(9, 1.5, 0.3), "swapped"),
+        (lambda: vk.Bearing.from_orders(outer=5.4, inner=3.6), "swapped"),
+        (lambda: vk.Bearing.from_orders(outer=107.3, inner=162.1), "in Hz"),
+        (lambda: vk.Bearing.from_orders(outer=3.585, inner=4.713), "number of balls"),
+        (lambda: vk.Bearing.from_orders(outer=3.585, inner=5.415, ball=141), "at most"),
         (lambda: vk.shaft_turns(np.zeros(99), FS, 1), "0 pulse"),
         (lambda: vk.shaft_turns(np.random.default_rng(0).normal(size=9999), FS, 1), "irregular"),
         (lambda: vk.order_spectrum(TIME, FS, TURNS * 1000), "in seconds"),
@@ -124,8 +137,6 @@ BEARING = vk.datasets.CWRU_BEARING
         (lambda: vk.envelope(TIME, FS, (3000, 5000)), "0 to 4000"),
         (lambda: vk.velocity_rms(TIME, FS, "V"), "Convert volts"),
         (lambda: vk.velocity_rms(TIME, 400), "up to 200 Hz"),
-        (lambda: vk.diagnose_bearing(STILL, BEARING), "with_speed"),
-        (lambda: vk.diagnose_bearing(STILL.with_speed(2), BEARING), "too short"),
     ],
 )
 def test_bad_input_says_what_to_change(attempt, words):

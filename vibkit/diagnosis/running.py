@@ -21,10 +21,10 @@ def estimate_speed(recording: Recording, near_hz: float) -> float:
     """
     unbroken = recording.longest_stretch()
     speed = shaft_speed(unbroken.signals, unbroken.fs, near_hz)
-    reasons = [why_stopped(x, unbroken.fs, speed) for x in unbroken.signals]
-    if all(reasons):
-        raise ValueError(f"The vibration does not tell the speed: {reasons[0]}.")
-    return speed
+    for x in unbroken.signals:
+        if not (reason := why_stopped(x, unbroken.fs, speed)):
+            return speed
+    raise ValueError(f"The vibration does not tell the speed: {reason}.")
 
 
 def has_stated_speed(recording: Recording) -> bool:

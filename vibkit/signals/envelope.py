@@ -16,7 +16,7 @@ Band = tuple[float, float]
 def envelope(x: ArrayLike, fs: float, band: Band) -> Array:
     """Return the envelope of what x holds between two frequencies in Hz (lesson 07)."""
     x = as_samples(x)
-    _check_band(band, fs, x.shape[-1])
+    check_band(band, fs, x.shape[-1])
     return band_envelope(one_sided(x), fs / x.shape[-1], band, x.shape[-1])
 
 
@@ -70,7 +70,8 @@ def band_envelope(spectrum: Array, spacing: float, band: Band, length: int) -> A
     return np.abs(fft.ifft(spectrum[..., bins], length, norm="forward"))
 
 
-def _check_band(band: Band, fs: float, n_samples: int) -> None:
+def check_band(band: Band, fs: float, n_samples: int) -> None:
+    """Refuse a band that lies outside the range, or is narrower than two bins."""
     check_positive(fs, "fs")
     if (
         np.shape(band) != (2,)

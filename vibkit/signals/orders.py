@@ -11,13 +11,15 @@ from vibkit._internal.validation import Array, as_samples, as_turns, check_count
 from vibkit.signals.spectrum import Window, amplitude_spectrum
 from vibkit.signals.statistics import running_median, without_offset
 
+ECHO = 0.3  # a rise after less than this share of the usual rest is no new pulse
 FINE = 8  # straight lines between samples this much closer than needed err by about 1% at most
 
 
 def shaft_turns(tacho: ArrayLike, fs: float, pulses_per_turn: int) -> Array:
     """Return the times in seconds at which the shaft completes a turn (lesson 07).
 
-    `tacho` is a pulse train or a sine wave, in any unit. A missed pulse is allowed for.
+    `tacho` is a pulse train or a sine wave, in any unit. A missed pulse, a few tall ones and an
+    echo after each edge are allowed for.
     """
     tacho = as_samples(tacho, "tacho", at_least=8)
     check_positive(fs, "fs")
@@ -25,13 +27,7 @@ def shaft_turns(tacho: ArrayLike, fs: float, pulses_per_turn: int) -> Array:
     if tacho.ndim != 1:
         raise ValueError(f"tacho must be one channel, shaped (sample,), not {tacho.shape}.")
 
-    # A pulse must rise through both thirds of the range, so that noise on an edge counts once.
-    low, high = np.partition(tacho, [2, -3])[[2, -3]]  # not the extremes, which may be spikes
-    lower, upper = low + (high - low) / 3, high - (high - low) / 3
-    decided = np.flatnonzero((tacho < lower) | (tacho > upper))
-    is_high = tacho[decided] > upper
-    after = decided[1:][is_high[1:] & ~is_high[:-1]]
-    pulses = (after - (tacho[after] - upper) / (tacho[after] - tacho[after - 1])) / fs
+    pulses = _pulses(tacho) / fs
     if len(pulses) <= pulses_per_turn:
         raise ValueError(
             f"tacho has {len(pulses)} pulse(s), which is less than one turn. Check that it is the "
@@ -48,6 +44,37 @@ def shaft_turns(tacho: ArrayLike, fs: float, pulses_per_turn: int) -> Array:
         )
     counted = np.r_[0, np.cumsum(steps)]
     return np.interp(np.arange(0, counted[-1] + 1, pulses_per_turn), counted, pulses)
+
+
+def _pulses(tacho: Array) -> Array:
+    """Return where each pulse rises, in samples."""
+    # The range is that of the third widest of 16 stretches: one tall pulse spoils two at most,
+    # and the stretches between sparse pulses hold none.
+    stretches = np.array_split(tacho, min(16, len(tacho) // 2))
+    typical = sorted(stretches, key=np.ptp)[-3]
+    low, high = typical.min(), typical.max()
+    # A pulse must rise through both thirds of the range, so that noise on an edge counts once.
+    lower, upper = low + (high - low) / 3, high - (high - low) / 3
+    decided = np.flatnonzero((tacho < lower) | (tacho > upper))
+    is_high = tacho[decided] > upper
+    changes = decided[np.r_[True, is_high[1:] != is_high[:-1]][: len(decided)]]
+    rises = np.flatnonzero(tacho[changes[1:]] > upper) + 1
+    after = changes[rises]
+    edges = after - (tacho[after] - upper) / (tacho[after] - tacho[after - 1])
+    return _without_echoes(edges, after - changes[rises - 1]) if len(edges) > 3 else edges
+
+
+def _without_echoes(edges: Array, rests: Array) -> Array:
+    """Drop each edge that follows too short a rest, as when a contact bounces or a cable rings."""
+    # Echoes may outnumber pulses, but take little time: so weigh each rest by its length.
+    ends = np.cumsum(rests)
+    moments = np.linspace(0, ends[-1], 2 * len(rests))
+    usual = running_median(rests[np.searchsorted(ends, moments)], 65)
+    is_pulse = rests > ECHO * np.interp(ends, moments, usual)
+    pulses = edges[1:][is_pulse[1:]]
+    # The first rest is cut short by the recording's start, so that edge is judged by its place.
+    is_in_step = len(pulses) < 2 or pulses[0] - edges[0] > 0.9 * (pulses[1] - pulses[0])
+    return np.r_[edges[0], pulses] if is_pulse[0] or is_in_step else pulses
 
 
 def by_angle(

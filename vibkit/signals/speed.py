@@ -11,6 +11,7 @@ from vibkit.signals.statistics import ratio, running_median
 REACH = 0.08  # how far the answer may lie from the speed given; rivals are sought twice as far
 HARMONICS = 20
 FEWEST_TURNS = 10
+MOST_TURNS = 1000  # are read: over more, the speed's own wander limits the answer
 WANDER = 0.0005  # even a steady shaft moves by this share, and its lines with it
 ENOUGH = 2.0  # the score of a lone 1x line 15 times its floor; noise scores about 0.5
 LEAD = 1.5  # the answer must score this many times any other speed
@@ -29,9 +30,10 @@ def shaft_speed(x: ArrayLike, fs: float, near_hz: float) -> float:
     x = np.atleast_2d(as_samples(x))
     check_positive(fs, "fs")
     check_positive(near_hz, "near_hz")
-    seconds = x.shape[-1] / fs
     if near_hz > fs / 4:
         raise ValueError(f"near_hz={near_hz:g} is too fast for this sampling rate. Is it in rpm?")
+    x = x[:, : round(MOST_TURNS * fs / near_hz)]
+    seconds = x.shape[-1] / fs
     if seconds * near_hz < FEWEST_TURNS:
         raise ValueError(f"The recording is too short: a speed needs {FEWEST_TURNS} turns or more.")
 
@@ -69,7 +71,7 @@ def spectral_lines(x: Array, fs: float, floor_hz: float, top_hz: float) -> tuple
     amplitude = amplitude[:, hz <= top_hz]
     amplitude[:, 0] = 0
     floor = running_median(amplitude, round(floor_hz / hz[1]))
-    floor = np.maximum(floor, 1e-6 * amplitude.max(axis=1, keepdims=True))  # not rounding errors
+    floor = np.maximum(floor, 1e-4 * amplitude.max(axis=1, keepdims=True))  # not mere leakage
     height = np.sqrt(np.mean(ratio(amplitude, floor) ** 2, axis=0))
     side_lobes = ndimage.maximum_filter1d(height, 16 * PADDING) / 25  # of the window
     at = signal.find_peaks(height, np.maximum(2, side_lobes))[0]
