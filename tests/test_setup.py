@@ -16,10 +16,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from tests.support.lab import serve
 from tests.support.lessons import LESSONS, ROOT
-from vibkit._internal import course, locations
 from vibkit.cli import main
-
-A, B, C = "00_a.ipynb", "01_b.ipynb", "02_c.ipynb"
 
 
 def test_the_conda_environment_is_in_step_with_pyproject():
@@ -47,35 +44,6 @@ def test_the_science_imports_no_plotting_or_widgets():
         "assert not {'plotly', 'anywidget', 'vibkit.exercises'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-@pytest.fixture
-def release(tmp_path, monkeypatch):
-    """A stand-in for the installed lessons, which a test can upgrade."""
-    notebooks = tmp_path / "release/notebooks"
-    notebooks.mkdir(parents=True)
-    for name in A, B, C:
-        (notebooks / name).write_text("first")
-    monkeypatch.setattr(locations, "NOTEBOOKS", notebooks)
-    return notebooks
-
-
-def test_an_upgrade_replaces_untouched_lessons_and_never_edited_ones(release, tmp_path):
-    folder = tmp_path / "my course"
-    assert course.copy_lessons(folder) == []
-    (folder / A).write_text("my work")
-    (folder / B).unlink()
-    for name in A, B, C:
-        (release / name).write_text("second")
-    assert course.copy_lessons(folder) == [folder / A]
-    assert [(folder / name).read_text() for name in (A, B, C)] == ["my work", "second", "second"]
-
-
-def test_files_that_were_there_first_are_kept(release, tmp_path):
-    (tmp_path / A).write_text("mine")
-    (tmp_path / B).mkdir()
-    assert course.copy_lessons(tmp_path) == [tmp_path / A, tmp_path / B]
-    assert (tmp_path / A).read_text() == "mine"
 
 
 def test_a_file_is_no_folder(tmp_path):

@@ -21,6 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         options.run(options)
     except (ValueError, OSError) as error:
         sys.exit(f"vibkit: {error}")
+    except KeyboardInterrupt:
+        sys.exit("vibkit: stopped. Run the same command to finish.")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -32,8 +34,8 @@ def _parser() -> argparse.ArgumentParser:
         "lab",
         help="copy the lessons to a folder and open them in JupyterLab",
         usage="vibkit lab [FOLDER] [JUPYTER OPTIONS]",
-        description="Lessons that you have edited are kept. Options such as --port 8890 or "
-        "--no-browser go after FOLDER, and are passed to JupyterLab.",
+        description="What you have saved is kept, and your answers are carried into new "
+        "editions. Options such as --port 8890 go after FOLDER, and are passed to JupyterLab.",
     )
     lab.set_defaults(run=_lab)
 
@@ -88,8 +90,8 @@ def _copy(options: argparse.Namespace) -> Path:
     folder = Path(options.folder).expanduser().resolve()
     if folder.is_file():
         raise ValueError(f"{folder} is a file. Name a folder to keep the lessons in.")
-    for path in copy_lessons(folder):
-        print(f"Kept your {path.name}. For a fresh copy, rename it and run this again.")
+    for sentence in copy_lessons(folder):
+        print(sentence)
     print(f"Your lessons are in {folder}", flush=True)
     return folder
 

@@ -24,5 +24,8 @@ def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
     """Put a file in place in one step, so that an interruption leaves the old one intact."""
     partial = free_name(path.with_name(f".{path.name}.partial"))
     partial.touch(mode, exist_ok=False)
-    partial.write_bytes(content)
-    partial.replace(path)
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
