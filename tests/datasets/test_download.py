@@ -22,6 +22,9 @@ class Handler(http.server.BaseHTTPRequestHandler):
         if self.path == "/missing":
             self.send_error(404)
             return
+        if self.path == "/silent":
+            self.rfile.read(1)  # until the client gives up
+            return
         self.send_response(200)
         self.send_header("Content-Length", str(len(CONTENT)))
         self.end_headers()
@@ -55,7 +58,7 @@ def folder(tmp_path, monkeypatch):
 def table(server, path, mirror=None):
     base = f"http://127.0.0.1:{server.server_port}"
     file = {"path": "set/a.bin", "sha256": hashlib.sha256(CONTENT).hexdigest(), "url": base + path}
-    return pd.DataFrame([file | {"mirror_url": mirror and base + mirror}])
+    return {"set": pd.DataFrame([file | {"mirror_url": mirror and base + mirror}])}
 
 
 def files_in(folder):
@@ -64,10 +67,10 @@ def files_in(folder):
 
 def test_a_file_is_downloaded_once_and_again_only_if_damaged(server):
     for _ in range(2):
-        [path] = download.local_files(table(server, "/good"), "")
+        [path] = download.local_files(table(server, "/good"))
     assert (path.read_bytes(), server.asked) == (CONTENT, ["/good"])
     path.write_bytes(CONTENT[:99])
-    assert download.local_files(table(server, "/good"), "")[0].read_bytes() == CONTENT
+    assert download.local_files(table(server, "/good"))[0].read_bytes() == CONTENT
 
 
 @pytest.mark.parametrize(
@@ -75,16 +78,16 @@ def test_a_file_is_downloaded_once_and_again_only_if_damaged(server):
 )
 def test_a_bad_download_leaves_nothing_and_the_mirror_is_tried(server, folder, path, words):
     with pytest.raises(download.DataUnavailable, match=f"(?s){words}.*vibkit fetch set"):
-        download.local_files(table(server, path), "vibkit fetch set")
+        download.local_files(table(server, path))
     assert files_in(folder) == []
-    assert download.local_files(table(server, path, "/good"), "")[0].read_bytes() == CONTENT
+    assert download.local_files(table(server, path, "/good"))[0].read_bytes() == CONTENT
 
 
 def test_two_kernels_at_once(server, folder, tmp_path):
-    table(server, "/slow").to_csv(tmp_path / "table.csv")
+    table(server, "/slow")["set"].to_csv(tmp_path / "table.csv")
     code = (
         "import pandas, vibkit.datasets.download as d;"
-        "[path] = d.local_files(pandas.read_csv('table.csv'), '');"
+        "[path] = d.local_files({'set': pandas.read_csv('table.csv')});"
         f"assert path.stat().st_size == {len(CONTENT)}"
     )
     kernels = [subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path) for _ in range(2)]
@@ -97,13 +100,13 @@ def test_two_kernels_at_once(server, folder, tmp_path):
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no read-only mode for folders")
 def test_a_read_only_folder_is_read_and_what_it_lacks_goes_to_the_cache(server, folder, tmp_path):
     folder.mkdir(mode=0o555)
-    assert download.local_files(table(server, "/good"), "") == [tmp_path / "cache/set/a.bin"]
+    assert download.local_files(table(server, "/good")) == [tmp_path / "cache/set/a.bin"]
     assert files_in(folder) == []
 
 
 def test_offline_the_first_failure_stops_it_and_names_the_command(server, monkeypatch):
     real = measured.file_table
-    dead = table(server, "/")["url"][0]
+    dead = table(server, "/")["set"]["url"][0]
     server.shutdown()
     server.server_close()
     monkeypatch.setattr(
@@ -111,6 +114,8 @@ def test_offline_the_first_failure_stops_it_and_names_the_command(server, monkey
     )
     with pytest.raises(download.DataUnavailable, match="run:  vibkit fetch cwru --small"):
         measured.fetch_cwru("small")
+    with pytest.raises(download.DataUnavailable, match="(?s)again is enough.*cwru phm09 --small"):
+        measured.require("cwru", "phm09")
     with pytest.raises(SystemExit, match="(?s)could not be reached.*run:  vibkit fetch phm09\n"):
         main(["fetch", "phm09"])
 
@@ -120,3 +125,25 @@ def test_the_tables_list_every_file_and_select_rows():
     assert len(measured.file_table("phm09", label="normal", shaft_hz=[30, 35])) == 4
     with pytest.raises(ValueError, match=r"Choose from \[0, 3\]"):
         measured.file_table("cwru", load_hp=2)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no umask")
+@pytest.mark.parametrize(("umask", "mode"), [(0o022, 0o644), (0o007, 0o660)])
+def test_a_download_follows_the_umask_and_leaves_logging_alone(server, umask, mode):
+    level, usual = download.pooch.get_logger().level, os.umask(umask)
+    try:
+        [path] = download.local_files(table(server, "/good"))
+    finally:
+        os.umask(usual)
+    assert path.stat().st_mode & 0o777 == mode
+    assert download.pooch.get_logger().level == level
+
+
+def test_a_silent_server_is_asked_once_and_only_incomplete_sets_are_named(server, monkeypatch):
+    monkeypatch.setattr(download, "PATIENCE", 0.3)
+    [here], [silent] = table(server, "/good").values(), table(server, "/silent").values()
+    tables = {"one": silent.assign(path="1"), "here": here, "two": silent.assign(path="2")}
+    download.local_files({"here": here})
+    with pytest.raises(download.DataUnavailable, match="missing from one and two"):
+        download.local_files(tables)
+    assert server.asked == ["/good", "/silent"]

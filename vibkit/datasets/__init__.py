@@ -21,6 +21,7 @@ from vibkit.datasets.measured import (
     fetch_cwru_fan_end,
     fetch_ims,
     fetch_phm09,
+    require,
 )
 from vibkit.datasets.switchgear import (
     SWITCHGEAR_COMPOSITES,
@@ -50,6 +51,7 @@ __all__ = [
     "fetch_phm09",
     "make_gearbox",
     "make_switchgear",
+    "require",
     "simulate_gearbox",
     "simulate_switchgear",
 ]

@@ -1,6 +1,8 @@
 """Finding measured recordings on disk, and downloading those that are missing."""
 
 import os
+import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +11,7 @@ import requests
 
 from vibkit._internal.progress import track
 
-PATIENCE = (5, 60)  # seconds to wait for a connection, and for each piece of a file
+PATIENCE = 5  # seconds for which a server may be silent
 
 
 class DataUnavailable(OSError):
@@ -33,46 +35,60 @@ def data_folders() -> list[Path]:
     return [folder] if is_writable else [folder, cache]
 
 
-def local_files(table: pd.DataFrame, command: str, download: bool = True) -> list[Path]:
-    """Return a verified copy of each file in a download table, fetching any that is missing.
+def local_files(
+    tables: Mapping[str, pd.DataFrame], options: str = "", download: bool = True
+) -> list[Path]:
+    """Return a verified copy of each file in some sets' download tables, fetching any missing.
 
-    `command` is what an error tells the user to run.
+    After one failure nothing more is fetched, and the error names every set that is incomplete.
+    `options` end the `vibkit fetch` command that it suggests.
     """
     folders = data_folders()
-    paths = []
-    for file in track(table.to_dict("records"), "Checking and fetching files"):
+    files = [(name, file) for name, table in tables.items() for file in table.to_dict("records")]
+    paths, incomplete, problem = [], {}, ""
+    for name, file in track(files, "Checking and fetching files"):
         copies = [folder / file["path"] for folder in folders if (folder / file["path"]).is_file()]
         path = next((copy for copy in copies if pooch.file_hash(str(copy)) == file["sha256"]), None)
-        try:
-            if path is None and not download:
-                raise DataUnavailable("downloads are switched off")
-            paths.append(path or _download(file, folders[-1] / file["path"]))
-        except OSError as error:
-            state = f"is damaged in {copies[0].parent}" if copies else f"is not in {folders[0]}"
-            raise DataUnavailable(
-                f"{file['path']} {state}, and could not be fetched: {error}.\n"
-                f"With a network connection, run:  {command}\n"
-                "Or set VIBKIT_DATA to a folder that holds the recordings."
-            ) from None
+        if path is None and not problem:
+            try:
+                if not download:
+                    raise DataUnavailable("downloads are switched off")
+                path = _download(file, folders[-1] / file["path"])
+            except OSError as error:
+                state = f"is damaged in {copies[0].parent}" if copies else f"is not in {folders[0]}"
+                problem = f"{file['path']} {state}, and could not be fetched: {error}."
+        if path is None:
+            incomplete[name] = True
+        else:
+            paths.append(path)
+    if problem:
+        raise DataUnavailable(
+            f"Recordings are missing from {' and '.join(incomplete)}. {problem}\n"
+            "With a network connection, running this cell or command again is enough: what has "
+            f"arrived is kept.\nTo fetch ahead of time, run:  vibkit fetch {' '.join(incomplete)}"
+            f"{options}\nOr set VIBKIT_DATA to a folder that holds the recordings."
+        )
     return paths
 
 
 def _download(file: dict[str, str], target: Path) -> Path:
-    """Try the address, then its mirror. Pooch moves a file into place only once it checks out."""
+    """Try the address, then its mirror. A file is moved into place only once it checks out."""
     problems = []
     downloader = pooch.HTTPDownloader(timeout=PATIENCE, chunk_size=65_536)
-    pooch.get_logger().setLevel("WARNING")  # our progress bar says it more briefly
     target.parent.mkdir(parents=True, exist_ok=True)
-    for url in filter(pd.notna, [file["url"], file.get("mirror_url")]):
-        try:
-            pooch.retrieve(url, file["sha256"], target.name, target.parent, downloader=downloader)
-        except ValueError:
-            problems.append(f"{url} sent a file with the wrong checksum")
-        except requests.HTTPError as error:
-            problems.append(f"the server said {error}")
-        except requests.RequestException as error:
-            is_cut = isinstance(error, requests.exceptions.ChunkedEncodingError)
-            problems.append(f"{url} {'was cut off' if is_cut else 'could not be reached'}")
-        else:
-            return target
+    # A temporary file is private to its owner. A plain file in a temporary folder is not.
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
+        partial = Path(scratch, target.name)
+        for url in filter(pd.notna, [file["url"], file.get("mirror_url")]):
+            try:
+                downloader(url, partial, None)
+            except requests.HTTPError as error:
+                problems.append(f"the server said {error}")
+            except requests.RequestException as error:
+                is_cut = isinstance(error, requests.exceptions.ChunkedEncodingError)
+                problems.append(f"{url} {'was cut off' if is_cut else 'could not be reached'}")
+            else:
+                if pooch.file_hash(str(partial)) == file["sha256"]:
+                    return partial.replace(target)
+                problems.append(f"{url} sent a file with the wrong checksum")
     raise DataUnavailable("; ".join(problems))

@@ -137,7 +137,14 @@ def file_table(name: str, subset: str = "all", **where: Any) -> pd.DataFrame:
 def fetch_files(name: str, table: pd.DataFrame, download: bool = True) -> list[Path]:
     """Return the paths of a table's files, downloading what is missing."""
     is_small = table.index.isin(file_table(name, "small").index).all()
-    return local_files(table, f"vibkit fetch {name}{' --small' if is_small else ''}", download)
+    return local_files({name: table}, " --small" * bool(is_small), download)
+
+
+def require(*names: str, subset: str = "small") -> None:
+    """Fetch what is missing of the sets that a lesson needs, or name them all in one error."""
+    local_files(
+        {name: file_table(name, subset) for name in names}, " --small" * (subset == "small")
+    )
 
 
 def _load(
