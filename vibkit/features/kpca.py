@@ -1,17 +1,21 @@
 """Kernel PCA that keeps as many components as a share of the variance needs."""
 
+from collections.abc import Callable
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.decomposition import PCA, KernelPCA
 
 from vibkit._internal.validation import Array, check_count, check_positive, check_share
 from vibkit.features.inputs import checked_features
 
 KERNELS = ("linear", "rbf", "poly")
+NO_DIFFERENCE = (
+    "The kernel sees no difference between the records. Check that they vary, "
+    "and standardise the features or raise gamma."
+)
 MOST_RECORDS = 15_000  # a non-linear kernel needs a record-by-record matrix: 1.8 GB at this size
 
 
@@ -58,67 +62,45 @@ class RetainedKPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         """Find the components, and return the training records' scores on them."""
         X = checked_features(self, X, fitting=True)
         self._check_settings(len(X))
-        # A linear kernel has the eigenvalues of the feature-by-feature matrix, if that is smaller.
-        by_feature = self.kernel == "linear" and X.shape[1] <= len(X)
-        self.mean_ = X.mean(axis=0)
-        self.training_records_ = None if by_feature else X.copy()
-        rows = self._rows(X)
-        self.column_means_ = rows.mean(axis=0)
-        rows = self._centred(rows)
-        matrix = rows.T @ rows if by_feature else rows
-
-        values, vectors = linalg.eigh(matrix, driver="evd", check_finite=False)
-        values, vectors = values[::-1], vectors[:, ::-1]
-        self.eigenvalues_ = values[values > 1e-12 * values[0]]
-        if not np.ptp(X, axis=0).any() or len(self.eigenvalues_) == 0:
-            raise ValueError(
-                "The kernel sees no difference between the records. Check that they vary, "
-                "and standardise the features or raise gamma."
-            )
-        self.explained_share_ = self.eigenvalues_ / np.trace(matrix)
+        if not np.ptp(X, axis=0).any():
+            raise ValueError(NO_DIFFERENCE)
+        # Only the polynomial kernel depends on the origin; the others are more exact near it.
+        self.origin_ = 0 if self.kernel == "poly" else X.mean(axis=0)
+        if self.kernel == "linear":  # this needs no record-by-record matrix
+            self.pca_ = PCA(svd_solver="full")
+            scores = self.pca_.fit_transform(X - self.origin_)
+        else:
+            settings = {"gamma": self.gamma, "degree": self.degree, "coef0": self.coef0}
+            self.pca_ = KernelPCA(kernel=self.kernel, **settings)
+            scores = self._guarded(self.pca_.fit_transform, X)
+        values = np.sum(scores**2, axis=0)
+        self.eigenvalues_ = values[values > 1e-12 * values.max(initial=0)]
+        if len(self.eigenvalues_) == 0:
+            raise ValueError(NO_DIFFERENCE)
+        self.explained_share_ = self.eigenvalues_ / values.sum()
         self.n_components_ = components_needed(self.explained_share_, self.retain)
-
-        axes = vectors[:, : self.n_components_]
-        axes = axes if by_feature else axes / np.sqrt(self.eigenvalues_[: self.n_components_])
-        scores = rows @ axes
-        # An eigenvector's sign is arbitrary. Fixing it keeps figures from flipping.
-        signs = np.sign(scores[np.abs(scores).argmax(axis=0), np.arange(self.n_components_)])
-        self.axes_ = axes * signs
-        return scores * signs
+        scores = scores[:, : self.n_components_]
+        # A component's sign is arbitrary. Fixing it keeps figures from flipping.
+        self.signs_ = np.sign(scores[np.abs(scores).argmax(axis=0), np.arange(self.n_components_)])
+        return scores * self.signs_
 
     def transform(self, X: ArrayLike) -> Array:
         """Return the records' scores on the kept components."""
         X = checked_features(self, X, fitting=False)
-        return self._centred(self._rows(X)) @ self.axes_
+        return self._guarded(self.pca_.transform, X)[:, : self.n_components_] * self.signs_
 
     @property
     def _n_features_out(self) -> int:
         return self.n_components_
 
-    def _rows(self, X: Array) -> Array:
-        """Describe each record by its kernel with every training record, or by its features."""
-        if self.training_records_ is None:
-            return X - self.mean_
-        # Only the polynomial kernel depends on the origin; the others are more exact near it.
-        origin = 0 if self.kernel == "poly" else self.mean_
-        settings = {"gamma": self.gamma, "degree": self.degree, "coef0": self.coef0}
-        with np.errstate(over="ignore"):
-            rows = pairwise_kernels(
-                X - origin,
-                self.training_records_ - origin,
-                self.kernel,
-                filter_params=True,
-                **settings,
-            )
-        if not np.isfinite(rows).all():
-            raise ValueError("The kernel overflows. Standardise the features or lower the degree.")
-        return rows
-
-    def _centred(self, rows: Array) -> Array:
-        rows -= self.column_means_
-        if self.training_records_ is not None:
-            rows -= rows.mean(axis=1, keepdims=True)
-        return rows
+    def _guarded(self, step: Callable[[Array], Array], X: Array) -> Array:
+        try:
+            with np.errstate(over="raise"):
+                return np.asarray(step(X - self.origin_))
+        except FloatingPointError:
+            raise ValueError(
+                "The kernel overflows. Standardise the features or lower the degree."
+            ) from None
 
     def _check_settings(self, n_records: int) -> None:
         if self.kernel not in KERNELS:
