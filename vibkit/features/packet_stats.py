@@ -55,7 +55,9 @@ class WaveletPacketStats(TransformerMixin, BaseEstimator):
             vibration = without_offset(X[start : start + step])
             averages.append(averages_of(split_into_bands(vibration, self.wavelet, self.level)))
         features = statistics_from(np.concatenate(averages, axis=1))
-        # This is rounding error alone, which a scaler would blow up into a feature.
+        # These are rounding error alone, which a scaler would blow up into features.
+        peaks = features[..., STATISTICS.index("peak")]
+        features[peaks <= 1e-13 * peaks.max(axis=-1, keepdims=True)] = 0
         features[:, :, 0, STATISTICS.index("mean")] = 0
         return features.reshape(len(X), -1)
 
