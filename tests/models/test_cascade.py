@@ -2,6 +2,9 @@ import pickle
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import config_context
 from sklearn.covariance import EllipticEnvelope
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import GaussianNB
@@ -112,6 +115,41 @@ def test_the_scaled_svms_equal_scikit_learns_on_standardised_features():
     assert list(tuned.predict(X)) == list(search.predict(Z))
 
 
+@given(
+    st.integers(0, 999),
+    st.sampled_from([20, 40, 140]),
+    st.sampled_from([0, -1, 9.81, 1e6, "one feature", "copies"]),
+)
+def test_no_spoiler_moves_the_gate_much(healthy_features, seed, n, spoiler):
+    rng = np.random.default_rng(seed)
+    clean, new = np.split(rng.permutation(healthy_features)[: n + 400], [n])
+    new *= rng.uniform(0.5, 2, (400, 1))  # on both sides of the gate
+    if spoiler == "copies":
+        extra = clean[rng.integers(n, size=2 * n)]
+    elif spoiler == "one feature":
+        extra = clean[:1] + 1e3 * np.eye(1, clean.shape[1], seed % clean.shape[1])
+    else:
+        extra = spoiler * clean[:1]
+    spoiled = np.vstack([clean, extra])
+    before, after = (vk.CascadeClassifier().fit(X, ["normal"] * len(X)) for X in (clean, spoiled))
+    assert set(range(n, len(spoiled))) <= set(after.set_aside_)
+    assert np.mean(before.predict(new) != after.predict(new)) < 0.1
+
+
+def test_a_wild_row_in_a_fault_is_named_even_with_no_record_to_spare():
+    X, y = blobs(19)
+    X[25] = [0, 500, 0]
+    model = vk.CascadeClassifier().fit(X, y)
+    assert list(model.set_aside_) == [25]
+    assert list(model.predict([[-9, 9, 0], [-9, 30, 0]])) == ["left", "unknown"]
+
+
+def test_a_rare_state_of_the_machine_is_no_wild_row():
+    X, y = blobs(200)
+    X[:16] += [0, -30, 0]
+    assert vk.CascadeClassifier().fit(X, y).set_aside_ == {}
+
+
 X, y = blobs(20)
 
 
@@ -124,6 +162,8 @@ X, y = blobs(20)
         ({"normal": "ok"}, (X, y), "No record has the healthy label 'ok'"),
         ({"unknown_label": "left"}, (X, y), "another unknown_label"),
         ({}, (X[:41], y[:41]), "'right' has only one record"),
+        ({}, (X[[*range(59), 0]], y), "Rows 0 and 59 .* 'normal' and 'right'"),
+        ({}, (X[np.arange(60) // 2 * 2], y), "less its copies, has 10"),
         ({}, (X[:0], y[:0]), "empty"),
         ({}, (X * np.nan, y), "NaN"),
         ({}, (X[:, None], y), r"\(record, feature\)"),
@@ -134,3 +174,8 @@ X, y = blobs(20)
 def test_bad_input_says_what_to_change(settings, arguments, words):
     with pytest.raises(ValueError, match=words):
         vk.CascadeClassifier(**settings).fit(*arguments)
+
+
+def test_scikit_learns_own_setting_switches_off_none_of_our_checks():
+    with config_context(assume_finite=True), pytest.raises(ValueError, match="NaN"):
+        vk.CascadeClassifier().fit(X, y).predict(X * np.nan)

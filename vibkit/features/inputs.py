@@ -1,10 +1,7 @@
 """Scikit-learn's input checks, with messages that suit vibration records."""
 
-from contextlib import AbstractContextManager
-
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn import config_context, get_config
 from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
@@ -12,22 +9,17 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from vibkit._internal.validation import Array, check_finite, one_per_record
 
 
-def already_checked() -> AbstractContextManager[None]:
-    """Within this context, inner models take the table that they are handed on trust."""
-    return config_context(assume_finite=True)
-
-
 def checked_features(model: BaseEstimator, X: ArrayLike, *, fitting: bool) -> Array:
     """Return X as a finite table shaped (record, feature)."""
-    if (
-        get_config()["assume_finite"]
-        and isinstance(X, np.ndarray)
-        and (X.ndim, X.dtype) == (2, float)
-    ):
+    # Scikit-learn's checks outlast a small fit, and a plain table needs few of them.
+    is_plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype == float and X.size > 0
+    if is_plain and not hasattr(model, "feature_names_in_"):
+        table = np.asarray(X)
         if fitting:
-            model.n_features_in_ = X.shape[1]
-        if len(X) and X.shape[1] == getattr(model, "n_features_in_", None):
-            return X
+            model.n_features_in_ = table.shape[1]
+        if table.shape[1] == getattr(model, "n_features_in_", None):
+            check_finite(table, "X")
+            return table
     table = _validated(model, X, fitting, dtype=np.float64)
     if table.ndim != 2:
         raise ValueError(
@@ -39,7 +31,7 @@ def checked_features(model: BaseEstimator, X: ArrayLike, *, fitting: bool) -> Ar
 
 def checked_labels(y: ArrayLike, n_records: int) -> Array:
     """Return y as one class label per record."""
-    if get_config()["assume_finite"] and isinstance(y, np.ndarray) and y.shape == (n_records,):
+    if isinstance(y, np.ndarray) and y.shape == (n_records,) and y.dtype.kind in "Uib":
         return y
     labels = one_per_record(column_or_1d(y, warn=True), n_records, "y")
     if labels.dtype.kind == "f":

@@ -11,6 +11,7 @@ from sklearn.utils.validation import has_fit_parameter
 from vibkit._internal.validation import Array, classes_of, one_per_record
 from vibkit.features.inputs import checked_features, checked_labels
 from vibkit.models.gate import CalibratedGate, check_enough
+from vibkit.models.strays import copied_rows, wild_rows
 from vibkit.models.svm import ScaledOneClassSVM, TunedSVC
 
 
@@ -51,6 +52,8 @@ class CascadeClassifier(ClassifierMixin, BaseEstimator):
         gates_: The fitted gate of each label. With a single second gate, the faults share it.
         classifier_: The fitted last classifier.
         calibration_: For each label, what its gate held out (see `CalibratedGate`).
+        set_aside_: The rows of X that were left out, each with the reason: it is a copy, or lies
+            alone and far from its class. With `false_alarm=None`, every row is used.
     """
 
     def __init__(
@@ -84,12 +87,23 @@ class CascadeClassifier(ClassifierMixin, BaseEstimator):
         check_labels(self.classes_.tolist(), self.normal, self.unknown_label)
         faults = [label for label in self.classes_.tolist() if label != self.normal]
 
+        self.set_aside_ = {} if self.false_alarm is None else copied_rows(X, y)
+        is_distinct = ~np.isin(np.arange(len(X)), list(self.set_aside_))
+        for label in self.classes_ if self.false_alarm is not None else []:
+            self.set_aside_ |= wild_rows(X, np.flatnonzero(is_distinct & (y == label)))
+        is_used = ~np.isin(np.arange(len(X)), list(self.set_aside_))
+
         gated = [[self.normal]]
         if faults:
             gated += [[fault] for fault in faults] if self.gate_per_fault else [faults]
         self.gates_: dict[Any, BaseEstimator] = {}
         for labels in gated:
-            rows = np.isin(y, labels)
+            rows = np.isin(y, labels) & is_distinct
+            if self.false_alarm is not None:
+                what = "the class " + " with ".join(map(repr, labels))
+                what += "" if is_distinct.all() else ", less its copies,"
+                check_enough(rows.sum(), self.false_alarm, what)
+            rows &= is_used
             gate = self._fit_gate(labels, X[rows], None if groups is None else groups[rows])
             self.gates_ |= dict.fromkeys(labels, gate)
         self.calibration_ = {
@@ -101,7 +115,7 @@ class CascadeClassifier(ClassifierMixin, BaseEstimator):
             self.classifier_ = DummyClassifier().fit(X[y == only], y[y == only])
         else:
             model = TunedSVC() if self.classifier is None else clone(self.classifier)
-            self.classifier_ = fit_with_groups(model, X, y, groups, rows=y != self.normal)
+            self.classifier_ = fit_with_groups(model, X, y, groups, is_used & (y != self.normal))
         return self
 
     def stages(self, X: ArrayLike) -> Stages:
@@ -137,12 +151,12 @@ class CascadeClassifier(ClassifierMixin, BaseEstimator):
         model = ScaledOneClassSVM() if model is None else clone(model)
         if self.false_alarm is None:
             return model.fit(X)
-        check_enough(len(X), self.false_alarm, "the class " + " with ".join(map(repr, labels)))
         if groups is None and len(labels) > 1:
             # Rows often come sorted by fault, and a fold must not hold out a whole fault.
             X = np.random.default_rng(0).permutation(X)
         gate = model if isinstance(model, CalibratedGate) else CalibratedGate(model)
-        return gate.set_params(false_alarm=self.false_alarm).fit(X, groups=groups)
+        rate = max(self.false_alarm, 1 / (len(X) + 1))  # if a wild row has left one too few
+        return gate.set_params(false_alarm=rate).fit(X, groups=groups)
 
 
 def check_labels(labels: list[Any], normal: Any, unknown_label: Any) -> None:

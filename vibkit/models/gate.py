@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OutlierMixin, clone
 
 from vibkit._internal.validation import Array, one_per_record
-from vibkit.features.inputs import already_checked, checked_features
+from vibkit.features.inputs import checked_features
 from vibkit.models.svm import ScaledOneClassSVM
 
 FOLDS = 5
@@ -72,8 +72,7 @@ class CalibratedGate(OutlierMixin, BaseEstimator):
         self.estimators_, self.held_out_scores_ = [], []
         for rows in folds:
             copy = deepcopy(model)
-            with already_checked():
-                scores = copy.fit(np.delete(X, rows, axis=0)).decision_function(X[rows])
+            scores = copy.fit(np.delete(X, rows, axis=0)).decision_function(X[rows])
             self.estimators_.append(copy)
             self.held_out_scores_.append(np.sort(scores) - self.allowance / (n_groups or len(X)))
         return self
@@ -81,8 +80,7 @@ class CalibratedGate(OutlierMixin, BaseEstimator):
     def raw_scores(self, X: ArrayLike) -> Array:
         """Return each copy's own score for each record, shaped (copy, record)."""
         X = checked_features(self, X, fitting=False)
-        with already_checked():
-            return np.array([copy.decision_function(X) for copy in self.estimators_])
+        return np.array([copy.decision_function(X) for copy in self.estimators_])
 
     def p_values(self, raw_scores: Array) -> Array:
         """Turn `raw_scores` into the share of held-out records that were at least as strange."""

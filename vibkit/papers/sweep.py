@@ -19,7 +19,6 @@ from vibkit._internal.validation import (
     classes_of,
     one_per_record,
 )
-from vibkit.features.inputs import already_checked
 from vibkit.features.screen import grid_amplitudes, no_bins_error
 from vibkit.models.cascade import CascadeClassifier, fit_with_groups
 from vibkit.signals.coherence import Segments, critical_coherence
@@ -174,9 +173,8 @@ def _validate(
         return counts + np.nan
     train, held_out = fold
     features = amplitudes[:, bins]
-    with already_checked():
-        model = fit_with_groups(clone(classifier), features, y, groups, train)
-        predicted = model.predict(features[held_out])
+    model = fit_with_groups(clone(classifier), features, y, groups, train)
+    predicted = model.predict(features[held_out])
     position = {label: index for index, label in enumerate(classes)}
     for true, answer in zip(y[held_out].tolist(), predicted.tolist(), strict=True):
         counts[position[true], position.get(answer, -1)] += 1
