@@ -64,6 +64,33 @@ def test_classifiers_score_at_chance_on_shuffled_labels_and_well_on_true_ones(sw
     assert table[table["class"] == "all"]["accuracy"].mean() < 0.35
 
 
+def test_the_screen_and_the_classifiers_never_see_a_test_record(switchgear):
+    # Shuffled labels cannot show a leak through the screen, which hardly uses them.
+    sizes = []
+
+    class Screen(vk.CoherenceScreen):
+        def fit(self, X, y):
+            sizes.append(len(X))
+            return super().fit(X, y)
+
+    class Classifier(GaussianNB):
+        def fit(self, X, y):
+            sizes.append(len(X))
+            return super().fit(X, y)
+
+    switchgear_paper.compare_classifiers(*switchgear, Screen(10_000), {"": Classifier()}, 2)
+    assert sizes == [168] * 4  # 70% of 240
+
+
+def test_coherence_within_and_between_splits_the_pairs_by_label():
+    rng = np.random.default_rng(0)
+    y = np.array(list("aaabbb"))
+    X = np.repeat(rng.normal(size=(2, 1000)), 3, axis=0)  # each class repeats its own noise
+    means = switchgear_paper.coherence_within_and_between(X, y, 1000).iloc[1:].mean()
+    assert means["within"] == pytest.approx(1, abs=1e-3)
+    assert means["between"] < 0.3
+
+
 def test_composite_faults_are_mostly_unknown(switchgear):
     model = switchgear_paper.pipeline(10_000).fit(*switchgear)
     X, y, _ = vk.datasets.make_switchgear(20, 2, vk.datasets.SWITCHGEAR_COMPOSITES).windows()
@@ -71,6 +98,10 @@ def test_composite_faults_are_mostly_unknown(switchgear):
     assert list(table.sum(axis=1)) == [20, 20]
     assert table["unknown"].sum() > 20
     assert table["normal"].sum() == 0
+    # A model that called everything unknown would pass the lines above.
+    X, y, _ = vk.datasets.make_switchgear(20, 2).windows()
+    table = switchgear_paper.composite_faults(model, X, y)
+    assert min(table.loc[state, state] for state in vk.datasets.SWITCHGEAR_STATES) >= 15
 
 
 def test_windows_of_one_recording_stay_on_one_side_of_a_split():
