@@ -1,15 +1,19 @@
 """Builds the manual and every executed lesson: sphinx-build docs docs/_build"""
 
+import html
 import os
+import re
 import shutil
 from pathlib import Path
 
 import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from plotly.offline import get_plotlyjs
 
 from vibkit._internal.locations import NOTEBOOKS
 from vibkit.datasets.download import DataUnavailable
 from vibkit.datasets.measured import SMALL, fetch_files, file_table
+from vibkit.explorers.canvas import PAINTING, source
 
 HERE = Path(__file__).parent
 
@@ -19,7 +23,7 @@ extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx-ma
 exclude_patterns = ["_build", "jupyter_execute"]
 html_theme = "furo"
 html_title = "vibkit"
-html_css_files = ["site.css"]
+html_css_files = ["canvas.css", "site.css"]
 html_static_path = ["static"]
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
@@ -39,22 +43,8 @@ nb_ipywidgets_js = {}  # no page shows a widget, and the default scripts come fr
 # The lessons' kernels inherit these: explorers stand still, and no progress bar is drawn.
 os.environ.update(VIBKIT_STILL="1", TQDM_DISABLE="1")
 
-# A hidden first cell makes figures plain HTML. Plotly's own renderers would fetch from the network.
-FIGURES_AS_HTML = """
-import plotly.io as pio
-from plotly.io.base_renderers import MimetypeRenderer
-
-class Page(MimetypeRenderer):
-    library = iter(["../_static/plotly.min.js"])  # only a page's first figure loads it
-
-    def to_mimebundle(self, figure):
-        config = {"displaylogo": False, "typesetMath": False, "showSendToCloud": False}
-        script = next(self.library, False)
-        return {"text/html": pio.to_html(figure, config, include_plotlyjs=script, full_html=False)}
-
-pio.renderers["page"] = Page()
-pio.renderers.default = "page"
-"""
+# A hidden first cell. Plotly's own renderers would fetch from the network.
+FIGURES_AS_HTML = "from vibkit.explorers.site import show_as_on_the_site\nshow_as_on_the_site()"
 NOT_RUN = "**This page has no figures.** Run `vibkit fetch --small`, then build the site again."
 
 
@@ -65,6 +55,26 @@ def has_measured_data():
     except DataUnavailable:
         return False
     return True
+
+
+def fold_deeper_sections(cells):
+    """Yield the cells, with each section that JupyterLab collapses inside a fold."""
+    open_level = 0
+    for cell in cells:
+        is_prose = cell.cell_type == "markdown"
+        ending = is_prose and open_level and re.search(rf"(?m)^#{{1,{open_level}}} ", cell.source)
+        if ending:
+            yield new_markdown_cell("</details>")
+            open_level = 0
+        if cell.metadata.get("jp-MarkdownHeadingCollapsed"):
+            marks, title = cell.source.strip().split(" ", 1)
+            open_level = len(marks)
+            cell.source = f"<details><summary><b>{html.escape(title)}</b></summary>"
+        if not is_prose and re.fullmatch(r"[\w.]+\.ask\(.*\)", cell.source.strip()):
+            cell.metadata["tags"] = ["remove-input"]
+        yield cell
+    if open_level:
+        yield new_markdown_cell("</details>")
 
 
 def copy_lessons(_app, config):
@@ -79,18 +89,34 @@ def copy_lessons(_app, config):
         )
         if needs_data and not can_run_all:
             config.nb_execution_excludepatterns.append(f"*{lesson.name}")
-            extra = nbformat.v4.new_markdown_cell(NOT_RUN)
+            extra = new_markdown_cell(NOT_RUN)
         else:
-            extra = nbformat.v4.new_code_cell(FIGURES_AS_HTML, metadata={"tags": ["remove-cell"]})
+            extra = new_code_cell(FIGURES_AS_HTML, metadata={"tags": ["remove-cell"]})
+        notebook.cells = list(fold_deeper_sections(notebook.cells))
         notebook.cells.insert(1, extra)
         nbformat.write(notebook, HERE / "lessons" / lesson.name)
 
 
-def write_plotly(app, error):
-    if error is None:
-        Path(app.outdir, "_static/plotly.min.js").write_text(get_plotlyjs(), encoding="utf-8")
+def add_scripts(app, page, *_):
+    if page.startswith("lessons/"):
+        app.add_js_file("plotly.min.js", loading_method="defer")
+        app.add_js_file("canvas.js", loading_method="defer")
+
+
+def write_scripts(app):
+    static = Path(app.outdir, "_static")
+    static.mkdir(parents=True, exist_ok=True)
+    script = "'use strict';{" + source(*PAINTING, "page.js") + "}"  # keeps its names to itself
+    files = {
+        "plotly.min.js": get_plotlyjs(),
+        "canvas.js": script,
+        "canvas.css": source("canvas.css"),
+    }
+    for name, text in files.items():
+        (static / name).write_text(text, encoding="utf-8")
 
 
 def setup(app):
     app.connect("config-inited", copy_lessons)
-    app.connect("build-finished", write_plotly)
+    app.connect("builder-inited", write_scripts)
+    app.connect("html-page-context", add_scripts)

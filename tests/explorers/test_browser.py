@@ -1,146 +1,218 @@
-"""Lesson 02's threshold explorer under a real mouse, in real JupyterLab and Chromium."""
+"""Explorers and questions under a real mouse and finger, in real JupyterLab and Chromium."""
 
-import re
-import shutil
 from urllib.parse import urlsplit
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from tests.support.lab import find_chromium, open_lesson, run_all, wait_for_kernel
 from tests.support.lessons import ROOT
+from tests.support.look import LAYOUT_FAULTS, SETTLE
 
-pytestmark = pytest.mark.skipif(
-    find_chromium() is None, reason="Chromium is not installed, and VIBKIT_CHROMIUM names none"
-)
+pytestmark = [
+    pytest.mark.skipif(find_chromium() is None, reason="Chromium is not installed"),
+    pytest.mark.xdist_group("explorers in a browser"),
+]
+expect.set_options(timeout=15_000)
 
-LESSON = "02_coherence_screening.ipynb"
-PATIENCE = 60_000  # ms
 LIBRARY_BYTES = 500_000  # plotly.js is larger than this even when packed, and nothing else is
-STOPS = {"R_th": (0.5, 0.95), "N_th": (0.6, 0.95)}
-# What plotly has drawn: the outlines of the lanes, the ring's place and the numbers in the figures.
-PICTURE = """explorer => {
-  const [bins, map, confusion] = explorer.querySelectorAll(".js-plotly-plot");
-  const all = (figure, selector) => [...figure.querySelectorAll(selector)];
-  const ring = map.data.find((trace) => trace.name == "here");
-  return {
-    bins: all(bins, ".js-fill").map((path) => path.getAttribute("d")).join(),
-    union: all(bins, ".textpoint").at(-1).textContent,
-    here: [ring.x[0], ring.y[0]],
-    counts: all(confusion, ".heatmap-label text").map((text) => Number(text.textContent)),
+CELLS = [
+    new_code_cell((ROOT / "tests/explorers/toys.py").read_text()),
+    new_code_cell("lines()"),
+    new_code_cell("cloud()"),
+    new_markdown_cell("## Going deeper", metadata={"jp-MarkdownHeadingCollapsed": True}),
+    new_code_cell("print('The deeper', 'result')"),
+    new_markdown_cell("## Onward"),
+    new_code_cell(
+        "from vibkit.exercises import Question\n"
+        "Question('Which?', {'this': 'It is not.', 'that': 'It is.'}, 'that').ask()"
+    ),
+]
+# Keeps the page busy for longer than anywidget waits, just as it starts to load a canvas's script.
+STALL = """() => {
+  const create = URL.createObjectURL;
+  let stalls = 2;
+  URL.createObjectURL = (blob) => {
+    if (stalls-- > 0) for (const end = Date.now() + 2100; Date.now() < end; );
+    return create(blob);
   };
 }"""
 
 
-class Traffic:
-    """Every address that a page asks for, and the size of every message that it is sent."""
-
-    def __init__(self, page):
-        self.urls, self.sizes = [], []
-        page.context.on("request", lambda request: self.urls.append(request.url))
-        page.on("websocket", self._listen)
-
-    def _listen(self, socket):
-        self.urls.append(socket.url)
-        socket.on("framereceived", lambda frame: self.sizes.append(len(frame)))
-
-    @property
-    def hosts(self):
-        addresses = map(urlsplit, self.urls)
-        return {address.hostname for address in addresses if address.scheme not in ("blob", "data")}
-
-    @property
-    def copies_of_plotly(self):
-        return sum(size > LIBRARY_BYTES for size in self.sizes)
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("toys")
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(
+        new_notebook(cells=CELLS, metadata={"kernelspec": kernel}), folder / "toys.ipynb"
+    )
+    return folder
 
 
-def slider(within, label):
-    return within.locator(f".widget-slider:has(.widget-label:text-is('{label}'))")
+@pytest.fixture(scope="module")
+def lab(folder):
+    with open_lesson(folder, "toys.ipynb", width=1280, height=900) as page:
+        page.set_default_timeout(30_000)
+        yield page
 
 
-def find_explorer(page):
-    explorer = page.locator(".jp-OutputArea-output", has=slider(page, "R_th"))
-    explorer.scroll_into_view_if_needed()
-    expect(explorer.locator(".js-plotly-plot")).to_have_count(3, timeout=PATIENCE)
-    explorer.evaluate("node => node.scrollIntoView({block: 'center'})")
-    return explorer
+@pytest.fixture
+def page(lab):
+    run_all(lab)
+    expect(lab.locator(".vibkit-grip:visible")).to_have_count(6)
+    lab.evaluate(SETTLE)
+    return lab
 
 
-def drag(explorer, label, value):
-    control, mouse = slider(explorer, label), explorer.page.mouse
-    control.locator(".noUi-handle").hover()
-    track = control.locator(".noUi-base").bounding_box()
-    low, high = STOPS[label]
-    x = track["x"] + track["width"] * (value - low) / (high - low)
-    mouse.down()
-    mouse.move(x, track["y"] + track["height"] / 2, steps=20)
-    mouse.up()
-    expect(control.locator(".widget-readout")).to_have_text(f"{value:.3f}", timeout=PATIENCE)
+def explorer(page, number=0):
+    found = page.locator(".vibkit-explorer").nth(number)
+    found.evaluate("node => node.scrollIntoView({block: 'center'})")
+    return found
 
 
-def settled_picture(explorer, r_th, n_th):
-    """Wait for the frame at these thresholds, and check that all of its parts agree."""
-    sentence = explorer.locator(".vibkit-text")
-    expect(sentence).to_contain_text(f"R_th = {r_th} and N_th = {n_th} keep", timeout=PATIENCE)
-    expect(explorer.get_by_role("alert")).to_be_hidden()
-    explorer.page.wait_for_timeout(500)  # a stale frame would arrive now
-    for label, value in ("R_th", r_th), ("N_th", n_th):
-        expect(slider(explorer, label).locator(".widget-readout")).to_have_text(f"{value:.3f}")
-    picture = explorer.evaluate(PICTURE)
-    bins, right, total = re.search(r"keep (\d+) .*\((\d+) of (\d+)", sentence.inner_text()).groups()
-    assert picture["here"] == [r_th, n_th]
-    assert picture["union"].split() == ["union", bins]
-    assert sum(picture["counts"]) == int(total) > int(right)
-    return picture
+def says(toy, text):
+    expect(toy.locator(".vibkit-text")).to_have_text(text)
+    toy.page.evaluate(SETTLE)
 
 
-def assert_fills_the_cell(explorer):
-    cell = explorer.bounding_box()
-    drawn = explorer.locator(".js-plotly-plot .main-svg:first-child").all()
-    bins, accuracy, confusion = (figure.bounding_box() for figure in drawn)
-    assert bins["width"] == pytest.approx(cell["width"], rel=0.03)
-    assert accuracy["width"] + confusion["width"] == pytest.approx(cell["width"], rel=0.03)
-    assert accuracy["y"] == confusion["y"]
-    assert cell["height"] < 740
+def middle(node):
+    box = node.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def reload(page):
+def spot(toy, figure, across, up):
+    """The pixel at these shares of a figure's axes."""
+    box = toy.locator(".nsewdrag").nth(figure).bounding_box()
+    return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    page.mouse.up()
+
+
+def swipe(page, start, end):
+    screen = page.context.new_cdp_session(page)
+    for kind, places in ("Start", [start]), ("Move", [end]), ("End", []):
+        fingers = [{"x": x, "y": y} for x, y in places]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+
+
+def type_in(toy, slider, text):
+    toy.locator(".widget-readout").nth(slider).fill(text)
+    toy.page.keyboard.press("Enter")
+
+
+def command(page, name):
+    page.evaluate(f"jupyterapp.commands.execute('{name}').then(() => null)")
+
+
+def save_and_reload(page):
+    command(page, "docmanager:save")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
     page.reload()
     wait_for_kernel(page)
 
 
-def test_dragging_a_threshold_repaints_and_survives_a_reload(tmp_path):
-    shutil.copy(ROOT / "notebooks" / LESSON, tmp_path)
-    with open_lesson(tmp_path, LESSON) as page:
-        traffic = Traffic(page)
-        reload(page)  # so that the page's start and its kernel connection are watched too
-        run_all(page)
-        explorer = find_explorer(page)
-        strict = settled_picture(explorer, 0.9, 0.65)
-        assert_fills_the_cell(explorer)
+def test_lines_and_points_follow_a_mouse_and_a_finger_and_move_their_sliders(page):
+    toy = explorer(page)
+    drag(page, spot(toy, 0, 0.3, 0.5), spot(toy, 0, 0.71, 0.5))
+    says(toy, "7.0 0.2 2 5")
+    swipe(page, spot(toy, 0, 0.1, 0.2), spot(toy, 0, 0.1, 0.6))
+    says(toy, "7.0 0.6 2 5")
+    drag(page, middle(toy.locator(".vibkit-point")), spot(toy, 1, 2 / 3, 0.1))
+    says(toy, "1.0 0.6 10 5")
+    expect(toy.locator(".widget-readout")).to_have_text(["1.00", "60%", "10", "5"])
+    assert middle(toy.locator(".vibkit-point")) == pytest.approx(spot(toy, 1, 2 / 3, 0.1), abs=2)
 
-        drag(explorer, "R_th", 0.7)
-        gentle = settled_picture(explorer, 0.7, 0.65)
-        assert all(gentle[part] != strict[part] for part in strict)
-        expect(page.locator(".vibkit-canvas")).to_have_count(2)
-        assert traffic.copies_of_plotly == 1
+    toy = explorer(page, 1)
+    drag(page, spot(toy, 0, 4 / 6, 2 / 6), spot(toy, 0, 1 / 6, 1 / 6))
+    drag(page, spot(toy, 0, 5 / 6, 0.5), spot(toy, 0, 0.5, 0.1))
+    says(toy, "[[0, 1], [-2, -2]] 270")
+    toy.get_by_text("Put back").click()
+    says(toy, "[[0, 1], [1, -1]] 270")
 
-        page.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => null)")
-        page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
-        assert "Explorer: run this cell" in (tmp_path / LESSON).read_text(encoding="utf-8")
-        reload(page)
-        explorer = find_explorer(page)
-        assert settled_picture(explorer, 0.7, 0.65) == gentle
-        assert_fills_the_cell(explorer)
 
-        drag(explorer, "N_th", 0.95)
-        assert settled_picture(explorer, 0.7, 0.95)["bins"] != gentle["bins"]
-        drag(explorer, "R_th", 0.95)
-        message = "No frequency bin passes r_th=0.95 and n_th=0.95"
-        expect(explorer.get_by_role("alert")).to_contain_text(message, timeout=PATIENCE)
-        drag(explorer, "R_th", 0.9)
-        drag(explorer, "N_th", 0.65)
-        assert settled_picture(explorer, 0.9, 0.65) == strict
+def test_typed_values_are_taken_and_a_zoom_lasts_as_long_as_its_data(page):
+    toy = explorer(page)
+    zoom = "node => node.layout.xaxis.range[1]"
+    drag(page, spot(toy, 2, 0.2, 0.5), spot(toy, 2, 0.4, 0.5))
+    for slider, text in enumerate(["6.4", "70%", "45"]):
+        type_in(toy, slider, text)
+    says(toy, "6.5 0.7 50 5")
+    assert toy.locator(".js-plotly-plot").last.evaluate(zoom) == pytest.approx(2, abs=0.1)
+    type_in(toy, 3, "9")
+    says(toy, "6.5 0.7 50 9")
+    assert toy.locator(".js-plotly-plot").last.evaluate(zoom) == 9
+    type_in(toy, 1, "100")
+    expect(toy.get_by_role("alert")).to_have_text("Lower the share.")
 
-        assert traffic.copies_of_plotly == 2  # the reloaded page needed its own
-        assert traffic.hosts and traffic.hosts <= {"localhost", "127.0.0.1", "::1"}
+
+def test_panels_fill_the_cell_and_stack_at_half_width(page):
+    toy = explorer(page)
+    for width, is_stacked in (640, True), (1280, False):
+        page.set_viewport_size({"width": width, "height": 900})
+        page.evaluate(SETTLE)
+        first, second, third = (each.bounding_box() for each in toy.locator(".svg-container").all())
+        assert (second["y"] > first["y"]) == is_stacked
+        assert third["width"] == pytest.approx(toy.bounding_box()["width"], rel=0.03)
+        assert toy.evaluate(LAYOUT_FAULTS) == []
+
+
+def test_a_reloaded_page_shows_the_present_frame_however_slowly_it_starts(page):
+    type_in(explorer(page), 0, "8")
+    says(explorer(page), "8.0 0.2 2 5")
+    urls, sizes, errors = [], [], []
+    page.on("request", lambda request: urls.append(urlsplit(request.url)))
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: sizes.append(len(f))))
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.add_init_script(f"sessionStorage.stalled ??= (({STALL})(), 'once')")
+    save_and_reload(page)
+    says(explorer(page), "8.0 0.2 2 5")
+    assert any("Failed to initialize model" in error for error in errors)
+    type_in(explorer(page), 0, "9")
+    says(explorer(page), "9.0 0.2 2 5")
+    assert sum(size > LIBRARY_BYTES for size in sizes) == 1
+    assert {url.hostname for url in urls if url.scheme == "http"} <= {"localhost", "127.0.0.1"}
+    assert {url.scheme for url in urls} <= {"http", "blob", "data"}
+
+
+def test_folds_stay_shut_through_run_all_and_open_with_a_click(page):
+    expect(page.get_by_text("The deeper result")).to_be_hidden()
+    feedback = page.get_by_text("Not yet. It is not.")
+    expect(feedback).to_be_hidden()
+    page.get_by_text("A. this").click()
+    expect(feedback).to_be_visible()
+    page.locator(".jp-collapseHeadingButton.jp-mod-collapsed").click()
+    expect(page.get_by_text("The deeper result")).to_be_visible()
+
+
+@pytest.mark.parametrize("end", ["restart", "shutdown"])
+def test_controls_say_when_the_kernel_has_gone_and_a_reopened_lesson_says_what_to_do(page, end):
+    session = "jupyterapp.shell.currentWidget.sessionContext"
+    page.evaluate(f"{session}.session.kernel.{end}()")
+    toy = explorer(page)
+    toy.locator(".noUi-handle").first.click(force=True)
+    expect(toy.get_by_role("alert")).to_contain_text("Run All Cells")
+    page.evaluate(f"{session}.changeKernel({{name: 'python3'}}).then(() => null)")
+    save_and_reload(page)
+    failed = page.get_by_text("model not found").first
+    expect(failed).to_have_css("font-size", "0px")
+    assert "Run this cell" in failed.evaluate("node => getComputedStyle(node, '::before').content")
+
+
+def test_an_untrusted_copy_says_what_to_do_and_its_questions_work(page, folder):
+    save_and_reload(page)
+    changed = (folder / "toys.ipynb").read_text().replace("Onward", "Further")
+    (folder / "copy.ipynb").write_text(changed)
+    page.evaluate(
+        "jupyterapp.commands.execute('docmanager:open', {path: 'copy.ipynb'}).then(() => 0)"
+    )
+    copy = page.locator(".jp-Notebook", has_text="Further")
+    expect(copy.get_by_text("Explorer: run this cell")).to_have_count(2)
+    copy.get_by_text("B. that").click()
+    expect(copy.get_by_text("Correct. It is.")).to_be_visible()

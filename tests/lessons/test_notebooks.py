@@ -40,6 +40,13 @@ def test_every_control_moves_and_every_explorer_stands_still(as_given):
     assert json.dumps(as_given.outputs_of("stills")).count("has live controls") == shown
 
 
+def test_an_explorer_is_live_on_the_site_in_a_few_megabytes(lesson, as_given):
+    if not is_rewritten(lesson):
+        return
+    sizes = "".join(output.get("text", "") for output in as_given.outputs_of("stills")).split()
+    assert 0 < sum(map(int, sizes)) < 4e6, "Give an explorer on_site, with few enough stops"
+
+
 def seen(cell):
     """What a cell shows, less progress bars and the addresses of objects."""
     printed = "".join(output.get("text", "") for output in cell.outputs)

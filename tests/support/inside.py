@@ -9,6 +9,7 @@ import cloudpickle
 from IPython.display import display
 
 from vibkit.explorers import Explorer
+from vibkit.explorers.site import explorer_page
 
 
 def show_frames():
@@ -33,3 +34,5 @@ def save_values(names, folder):
 def show_stills():
     for explorer in [thing for thing in gc.get_objects() if type(thing) is Explorer]:
         explorer.still()
+        if explorer.on_site:
+            print(len(explorer_page(explorer)))

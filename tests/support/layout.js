@@ -7,6 +7,7 @@
   for (const figure of root.querySelectorAll(".js-plotly-plot")) {
     const edge = figure.querySelector(".main-svg")?.getBoundingClientRect();
     if (!edge?.width) continue;
+    if (figure.querySelector("[data-title^=Share]")) faults.add("a figure offers to share the chart");
     const isSeen = (node) => node.textContent.trim() && box(node).width && node.checkVisibility({ opacityProperty: true });
     const labels = [...figure.querySelectorAll(".main-svg text")].filter((node) => isSeen(node) && !node.closest(".hoverlayer"));
     const boxes = labels.map(box);

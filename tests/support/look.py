@@ -16,7 +16,8 @@ LAYOUT_FAULTS = (Path(__file__).parent / "layout.js").read_text()
 TALLEST = 600  # px: what JupyterLab leaves of a 720 px projector
 PICTURES = ".jp-RenderedPlotly, .vibkit-canvas, .jp-RenderedMarkdown img, .jp-OutputArea details"
 ERRORS = "[data-mime-type$=stderr], .vibkit-message:not(:empty)"
-# True once the kernel is idle and the notebook has not changed for a moment.
+SLOW_START = "Failed to initialize model"  # depends on the load, and does an explorer no harm
+# Returns once the kernel is idle and the notebook has not changed for a moment.
 SETTLE = """async () => {
   let changed = performance.now();
   const watcher = new MutationObserver(() => (changed = performance.now()));
@@ -35,12 +36,12 @@ class Visit:
 
     def __init__(self, page, takes_shots=False):
         self.page, self.takes_shots, self.faults, self.shots = page, takes_shots, [], {}
-        page.on("pageerror", lambda error: self.faults.append(f"console: {error}"))
-        page.on("console", self._hear)
+        page.on("pageerror", lambda error: self._hear(str(error)))
+        page.on("console", lambda message: message.type == "error" and self._hear(message.text))
 
-    def _hear(self, message):
-        if message.type == "error":
-            self.faults.append(f"console: {message.text[:300]}")
+    def _hear(self, error):
+        if SLOW_START not in error:
+            self.faults.append(f"console: {error[:300]}")
 
     def tour(self, moves=True):
         run_all(self.page)

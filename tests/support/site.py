@@ -1,4 +1,4 @@
-"""Check that a built site draws everything with no network: python -m tests.support.site FOLDER"""
+"""Check a built site, on a phone with no network: python -m tests.support.site FOLDER"""
 
 import sys
 from pathlib import Path
@@ -7,23 +7,63 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.lab import QUIET_BROWSER, find_chromium
 from tests.support.lessons import LESSONS
+from tests.support.look import LAYOUT_FAULTS
+
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+HEAVIEST_PAGE = 6e6  # bytes, with its frames, plain figures and sounds
+ALL_DRAWN = """[...document.querySelectorAll('.vibkit-page')].every(page =>
+  page.querySelector('.vibkit-parts > *') &&
+  [...page.querySelectorAll('.vibkit-figure')].every(figure => figure.querySelector('.gtitle')))"""
+PICTURE = """root => root.querySelector('.vibkit-message').textContent +
+  [...root.querySelector('.vibkit-parts').children].map(part => part.painted)"""
 
 
-def check(site):
+def slider_faults(explorer):
+    """Take each slider to both ends, and see that the picture follows."""
+    for slider in explorer.locator("input").all():
+        start, pictures = slider.input_value(), set()
+        for stop in "0", slider.get_attribute("max"), start:
+            slider.fill(stop)
+            explorer.page.wait_for_timeout(150)
+            explorer.evaluate("() => new Promise(requestAnimationFrame)")
+            pictures.add(explorer.evaluate(PICTURE))
+        if len(pictures) == 1:
+            yield f"{slider.locator('..').inner_text()!r} changes nothing"
+
+
+def page_faults(page, path):
+    page.goto(path.as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(d => d.open ||= !d.name)")
+    page.wait_for_function(ALL_DRAWN)
+    expect(page.locator("mjx-container")).to_have_count(
+        page.locator(".math").count(), timeout=60_000
+    )
+    if path.stat().st_size > HEAVIEST_PAGE:
+        yield f"the page weighs {path.stat().st_size / 1e6:.1f} MB"
+    if page.evaluate("document.documentElement.scrollWidth") > PHONE["viewport"]["width"]:
+        yield "the page scrolls sideways"
+    live = page.locator(".vibkit-page:has(input)").all()
+    if page.locator(".vibkit-page").count() and not live:
+        yield "no slider works"
+    for number, figure in enumerate(page.locator(".vibkit-page").all(), 1):
+        yield from (f"figure {number}: {fault}" for fault in figure.evaluate(LAYOUT_FAULTS))
+    for explorer in live:
+        yield from slider_faults(explorer)
+
+
+def check(site, lessons=LESSONS):
     problems, figures = [], 0
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_BROWSER)
-        page = browser.new_page(offline=True)
+        page = browser.new_page(offline=True, **PHONE)
+        page.set_default_timeout(120_000)
         page.on("requestfailed", lambda request: problems.append(request.url))
         page.on("pageerror", lambda error: problems.append(str(error)))
-        for lesson in LESSONS:
-            page.goto((site / "lessons" / f"{lesson.stem}.html").as_uri())
-            for wanted, drawn in (".plotly-graph-div", ".gtitle"), (".math", "mjx-container"):
-                expect(page.locator(drawn)).to_have_count(
-                    page.locator(wanted).count(), timeout=60_000
-                )
+        for lesson in lessons:
+            faults = page_faults(page, site / "lessons" / f"{lesson.stem}.html")
+            problems += [f"{lesson.stem}: {fault}" for fault in faults]
             figures += page.locator(".gtitle").count()
-    assert figures and not problems, problems
+    assert figures and not problems, "\n".join(problems)
     print(f"The site draws its {figures} figures offline.")
 
 

@@ -1,5 +1,6 @@
 """The one mechanism under every explorer: controls above, and a canvas that follows them."""
 
+import copy
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -9,8 +10,8 @@ import plotly.graph_objects as go
 from IPython.display import HTML, Audio, display
 
 from vibkit._internal.pages import is_still, paragraph
-from vibkit.explorers.canvas import Canvas
-from vibkit.explorers.controls import nearest, value_of
+from vibkit.explorers.canvas import Canvas, display_widget
+from vibkit.explorers.controls import nearest, shown, take_typed, value_of
 from vibkit.explorers.handles import Handle
 
 Part: TypeAlias = go.Figure | str | Audio
@@ -56,6 +57,7 @@ class Explorer(widgets.VBox):
         self.error: Exception | None = None
         self.canvas = Canvas(widths=list(widths), slow=slow)
         self.canvas.observe(self._dragged, "dragged")
+        self.canvas.on_msg(self._hear)
         self._is_held = False
         self._drawing = threading.Lock()  # JupyterLab runs callbacks on a thread of their own
         for control in self.controls.values():
@@ -64,7 +66,7 @@ class Explorer(widgets.VBox):
             control.observe(self._moved, "value")
         self._refresh()
         row = widgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"})
-        super().__init__([row, self.canvas], layout={"width": "100%"})
+        super().__init__([row, self.canvas.painter], layout={"width": "100%"})
         self.add_class("vibkit-explorer")
 
     @property
@@ -83,24 +85,34 @@ class Explorer(widgets.VBox):
     def still(self) -> None:
         """Show the present frame as plain output, for pages that have no kernel behind them."""
         settings = ", ".join(
-            f"{control.description}: {getattr(control, 'label', control.value)}"
-            for control in self.controls.values()
+            f"{control.description}: {shown(control)}" for control in self.controls.values()
         )
         note = f"In JupyterLab this has live controls. Shown at {settings}."
         if any(width < 1 for width in self.canvas.widths):
             note += " Panels that run from left to right there run from top to bottom here."
         display(HTML(paragraph(note)))
-        for part in self.parts if self.error is None else [self.canvas.message]:
+        parts = [copy.copy(part) for part in self.parts]
+        figures = [part for part in parts if isinstance(part, go.Figure)]
+        for grip in self.canvas.grips if self.error is None else []:
+            if grip["y"] is None:
+                figures[grip["figure"]].add_vline(grip["x"], line_dash="dash")
+            elif grip["x"] is None:
+                figures[grip["figure"]].add_hline(grip["y"], line_dash="dash")
+        for part in parts if self.error is None else [self.canvas.message]:
             display(HTML(paragraph(part)) if isinstance(part, str) else part)
 
     def _ipython_display_(self) -> None:
         if is_still():
             self.still()
         else:
-            display(
-                self._repr_mimebundle_() | {"text/plain": "Explorer: run this cell to use it."},
-                raw=True,
-            )
+            display_widget(self, {"text/plain": "Explorer: run this cell to use it."})
+
+    def _hear(self, _canvas: Canvas, content: dict[str, Any], _buffers: object) -> None:
+        self.canvas.send({"kind": "here"})
+        if content["kind"] == "typed":
+            every = [s for each in self.controls.values() for s in getattr(each, "sliders", [each])]
+            sliders = [each for each in every if hasattr(each, "readout")]
+            take_typed(sliders[content["slider"]], content["text"])
 
     def _moved(self, change: Any) -> None:
         is_rounding = isinstance(change.owner, widgets.FloatSlider) and (

@@ -1,4 +1,4 @@
-"""The widget that paints an explorer's parts in the browser.
+"""The widgets that paint an explorer's parts in the browser, with the scripts in browser/.
 
 Plotly's own FigureWidget sends 5 MB of JavaScript with every figure, and shows its first data again
 after a page reload. Here plotly.js is sent once, and the whole picture is widget state.
@@ -10,21 +10,35 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import ipywidgets as widgets
 import plotly.graph_objects as go
 import traitlets
 from anywidget import AnyWidget
-from IPython.display import Audio
+from IPython.display import Audio, display
 from plotly.offline import get_plotlyjs
 
 from vibkit._internal.pages import is_still
 
-HERE = Path(__file__).parent
+BROWSER = Path(__file__).parent / "browser"
+PAINTING = ("fit.js", "grips.js", "canvas.js")
+# A saved notebook keeps this output, which rewords JupyterLab's "model not found".
+WHEN_REOPENED = """<style>
+.jp-OutputArea-output.jupyter-widgets:not(:has(*)) { font-size: 0; }
+.jp-OutputArea-output.jupyter-widgets:not(:has(*))::before {
+  content: "Run this cell, and those above it, to use it again."; font-size: 14px;
+}
+</style>"""
+
+
+def source(*names: str) -> str:
+    """Return some files of browser/ as one text."""
+    return "\n".join((BROWSER / name).read_text(encoding="utf-8") for name in names)
 
 
 class PlotlyLibrary(AnyWidget):
     """An invisible widget that brings plotly.js from the kernel, so that no network is needed."""
 
-    _esm = (HERE / "library.js").read_text()
+    _esm = source("library.js")
     compressed = traitlets.Bytes().tag(sync=True)
 
 
@@ -34,11 +48,21 @@ def send_plotly_once() -> PlotlyLibrary:
     return PlotlyLibrary(compressed=gzip.compress(get_plotlyjs().encode(), compresslevel=1))
 
 
-class Canvas(AnyWidget):
+class Painter(AnyWidget):
+    """Shows a canvas, and has no state that changes.
+
+    An anywidget whose script takes over two seconds to load, as it can during Run All, reports
+    "Failed to initialize model" and then drops every message from the kernel. It is still shown.
+    """
+
+    _esm = source(*PAINTING, "kernel.js")
+    _css = source("canvas.css")
+    canvas = traitlets.Unicode().tag(sync=True)
+
+
+class Canvas(widgets.Widget):
     """Figures, sentences and audio players, and a message that replaces them on an error."""
 
-    _esm = (HERE / "canvas.js").read_text()
-    _css = (HERE / "canvas.css").read_text()
     parts: Any = traitlets.List().tag(sync=True)
     widths: Any = traitlets.List().tag(sync=True)
     grips: Any = traitlets.List().tag(sync=True)
@@ -51,14 +75,23 @@ class Canvas(AnyWidget):
         if not is_still():
             send_plotly_once()
         super().__init__(**state)
+        self.painter = Painter(canvas=self.model_id)
 
     def show(self, parts: Sequence[go.Figure | str | Audio]) -> None:
         """Replace what is shown, and clear any message, in one update."""
         with self.hold_sync():
-            self.parts, self.message = [_for_the_browser(part) for part in parts], ""
+            self.parts, self.message = [for_the_browser(part) for part in parts], ""
 
 
-def _for_the_browser(part: go.Figure | str | Audio) -> tuple[str, str]:
+def display_widget(widget: widgets.Widget, otherwise: dict[str, Any]) -> None:
+    """Display a widget, with what to show where widgets are not trusted or not known."""
+    view = {"version_major": 2, "version_minor": 1, "model_id": widget.model_id}
+    display({"application/vnd.jupyter.widget-view+json": view} | otherwise, raw=True)
+    display({"text/html": WHEN_REOPENED}, raw=True)
+
+
+def for_the_browser(part: go.Figure | str | Audio) -> tuple[str, str]:
+    """Return a part's kind, and its content as text."""
     if isinstance(part, str):
         return "text", part
     if isinstance(part, Audio):

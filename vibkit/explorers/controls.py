@@ -1,5 +1,6 @@
 """Ordinary ipywidgets controls, sized to sit side by side above an explorer."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -60,10 +61,10 @@ class Points(widgets.HBox, widgets.ValueWidget):
             slider(name, self.min, self.min, self.max, (high - low) / 100) for name in "xy"
         )
         reset = widgets.Button(description="Put back", layout={"width": "90px"})
-        sliders = [self.which, self.across, self.up]
-        for each in sliders:
+        self.sliders = [self.which, self.across, self.up]
+        for each in self.sliders:
             each.layout.flex, each.style.description_width = "1 1 220px", "initial"
-        super().__init__([*sliders, reset], value=start)
+        super().__init__([*self.sliders, reset], value=start)
         self.layout.flex, self.layout.flex_flow = "1 1 100%", "row wrap"
         self._show_point()
         reset.on_click(lambda _: self.set_trait("value", start))
@@ -96,6 +97,17 @@ def value_of(control: widgets.ValueWidget) -> Any:
     return round(control.value, 12) if isinstance(control, widgets.FloatSlider) else control.value
 
 
+def shown(control: widgets.ValueWidget) -> str:
+    """Return a control's value as the learner reads it."""
+    if isinstance(control, Points):
+        return "as drawn"
+    if isinstance(control, widgets.Checkbox):
+        return "on" if control.value else "off"
+    if hasattr(control, "readout_format"):
+        return format(value_of(control), control.readout_format)
+    return str(getattr(control, "label", control.value))
+
+
 def stops(control: widgets.ValueWidget) -> dict[str, Any]:
     """Return every value that a slider, list or tick box can take, by the text that shows it."""
     if hasattr(control, "options"):
@@ -115,6 +127,27 @@ def nearest(control: widgets.ValueWidget, wanted: Any) -> Any:
         return min(stops(control).values(), key=lambda value: abs(value - wanted))
     count = round((min(max(wanted, control.min), control.max) - control.min) / control.step)
     return min(round(control.min + count * control.step, 12), control.max)
+
+
+def take_typed(control: widgets.ValueWidget, text: str) -> None:
+    """Move a slider to the stop nearest to what was typed beside it, in the unit that it shows."""
+    options, typed = stops(control), _number_in(text)
+    if text.strip() in options:
+        control.value = options[text.strip()]
+    elif typed is not None and not hasattr(control, "options"):
+        control.value = nearest(control, typed / 100 if "%" in shown(control) else typed)
+    elif typed is not None:
+        numbers = {label: n for label in options if (n := _number_in(label)) is not None}
+        if numbers:
+            control.label = min(numbers, key=lambda label: abs(numbers[label] - typed))
+
+
+def _number_in(text: str) -> float | None:
+    """Read 1,000 as a thousand, 0,5 as a half and 1/4 as a quarter."""
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", re.sub(r"\b0,", "0.", text))
+    pattern = r"(-?\d*\.?\d+(?:e[-+]?\d+)?)(?:/([1-9]\d*))?"
+    found = re.search(pattern, text.replace(",", ".").replace("−", "-").lower())
+    return float(found[1]) / float(found[2] or 1) if found else None
 
 
 def _listed(options: Options) -> list[tuple[str, Any]]:

@@ -1,0 +1,45 @@
+"""Small explorers that use every kind of control and handle."""
+
+import numpy as np
+
+from vibkit import explorers as ex
+from vibkit.figures import figure, line, markers
+
+
+def lines():
+    def draw(place, share, size, span):
+        if share == 1:
+            raise ValueError("Lower the share.")
+        x = np.linspace(0, span, 200)
+        logarithmic = {"title": "size", "type": "log", "range": [-1, 2]}
+        return [
+            f"{place} {share} {size} {span}",
+            figure([], "Lines", _axis("place", 0, 10), _axis("share", 0, 1), "computed"),
+            figure([], "Point", logarithmic, _axis("place", 0, 10), "computed"),
+        ] + [figure([line(x, np.sin(place * x))], "Wave", "x", "y", "computed", height=180)]
+
+    controls = {
+        "place": ex.slider("Place", 3.0, 0, 10, 0.5),
+        "share": ex.slider("Share", 0.2, 0, 1, 0.1, ".0%"),
+        "size": ex.steps("Size", 2, {"1/2": 0.5, "2": 2, "10": 10, "50": 50}),
+        "span": ex.slider("Span", 5, 1, 9, 1),
+    }
+    drag = [ex.drag_x("place"), ex.drag_y("share"), ex.drag_point("size", "place", figure=1)]
+    return ex.Explorer(draw, controls, (0.5, 0.5), drag=drag, on_site={"place": 11, "share": 3})
+
+
+def cloud():
+    def draw(dots, angle):
+        axes = _axis("x", -3, 3), _axis("y", -3, 3)
+        picture = figure([markers(*np.transpose(dots))], "Cloud", *axes, "computed")
+        return [f"{np.round(dots).astype(int).tolist()} {angle}", picture]
+
+    controls = {
+        "dots": ex.points("Point", [(0, 1), (1, -1)], -3, 3),
+        "angle": ex.slider("Angle", 0, 0, 360, 15),
+    }
+    return ex.Explorer(draw, controls, drag=[ex.drag_points("dots"), ex.drag_angle("angle", 2)])
+
+
+def _axis(title, low, high):
+    return {"title": title, "range": [low, high]}
