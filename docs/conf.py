@@ -97,6 +97,17 @@ def copy_lessons(_app, config):
         nbformat.write(notebook, HERE / "lessons" / lesson.name)
 
 
+def link_glossary(_app, page, text):
+    """JupyterLab's anchors keep a heading's capitals, and the site's do not."""
+    if page == "glossary":
+        text[0] = (NOTEBOOKS / "glossary.md").read_text(encoding="utf-8")
+        text[0] = re.sub(r"\]\(#[^)]*", lambda link: link[0].lower(), text[0])
+    elif page.startswith("lessons/"):
+        text[0] = re.sub(
+            r"\]\((glossary\.md[^)]*)", lambda link: f"](../{link[1].lower()}", text[0]
+        )
+
+
 def add_scripts(app, page, *_):
     if page.startswith("lessons/"):
         app.add_js_file("plotly.min.js", loading_method="defer")
@@ -119,4 +130,5 @@ def write_scripts(app):
 def setup(app):
     app.connect("config-inited", copy_lessons)
     app.connect("builder-inited", write_scripts)
+    app.connect("source-read", link_glossary)
     app.connect("html-page-context", add_scripts)

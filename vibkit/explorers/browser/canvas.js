@@ -2,6 +2,13 @@
 const TAGS = { figure: "div", text: "p", audio: "audio" };
 const CONFIG = { displaylogo: false, typesetMath: false, showSendToCloud: false };
 
+// A player that is playing goes on with the new sound, so that a drag can be heard.
+function changeSound(player, sound) {
+  const wasPlaying = !player.paused;
+  player.src = sound;
+  if (wasPlaying) player.play().catch(() => {}); // the next frame may cut it short
+}
+
 // Returns a way to show a warning over the picture, and a way to close the canvas.
 function openCanvas(model, el, plotly) {
   el.classList.add("vibkit-canvas");
@@ -25,7 +32,7 @@ function openCanvas(model, el, plotly) {
         const node = document.createElement(TAGS[kind]);
         node.className = `vibkit-${kind}`;
         if (kind === "figure") node.style.flexBasis = `${99 * (widths.shift() ?? 1)}%`;
-        if (kind === "audio") node.controls = true;
+        if (kind === "audio") node.controls = node.loop = true;
         return node;
       }),
     );
@@ -35,7 +42,7 @@ function openCanvas(model, el, plotly) {
     if (node.painted === content && node.paintedWidth === width) return;
     [node.painted, node.paintedWidth] = [content, width];
     if (kind === "text") node.textContent = content;
-    if (kind === "audio" && node.src !== content) node.src = content;
+    if (kind === "audio" && node.src !== content) changeSound(node, content);
     if (kind !== "figure") return;
     const figure = JSON.parse(content);
     const layout = fit(figure, width, el.clientWidth < NARROW);
