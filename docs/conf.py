@@ -98,14 +98,16 @@ def copy_lessons(_app, config):
 
 
 def link_glossary(_app, page, text):
-    """JupyterLab's anchors keep a heading's capitals, and the site's do not."""
+    """Put the lessons' glossary on its page, and point their links there."""
+
+    def plain(link):  # JupyterLab's anchors keep capitals and apostrophes, and the site's do not
+        return link[0].lower().replace("'", "").replace("(glossary.md", "(../glossary.md")
+
     if page == "glossary":
-        text[0] = (NOTEBOOKS / "glossary.md").read_text(encoding="utf-8")
-        text[0] = re.sub(r"\]\(#[^)]*", lambda link: link[0].lower(), text[0])
+        glossary = (NOTEBOOKS / "glossary.md").read_text(encoding="utf-8")
+        text[0] = re.sub(r"\]\(#[^)]*", plain, glossary)
     elif page.startswith("lessons/"):
-        text[0] = re.sub(
-            r"\]\((glossary\.md[^)]*)", lambda link: f"](../{link[1].lower()}", text[0]
-        )
+        text[0] = re.sub(r"\]\(glossary\.md[^)]*", plain, text[0])
 
 
 def add_scripts(app, page, *_):

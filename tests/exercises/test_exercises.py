@@ -1,13 +1,17 @@
 """The checking mechanism, and every exercise against its own list of mistakes."""
 
+import collections
 import importlib
 import pkgutil
+import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import vibkit.lessons
-from vibkit.exercises import Exercise
+from vibkit.exercises import Exercise, Prediction, Question, compare, questions
+from vibkit.exercises.comparing import is_same
 
 EXERCISES = {
     f"{module.name.split('.')[2]}.{name}": value
@@ -61,6 +65,9 @@ def test_a_function_may_change_its_input(doubling):
         (lambda x: x[:2], "wrong", "shape (2,)"),
         (lambda x: x * np.nan, "wrong", "nan"),
         (lambda x: "<b>", "wrong", "&lt;b&gt;"),
+        (lambda x: sys.exit(), "wrong", "SystemExit"),
+        (lambda x: [1, [2, 3], 4], "wrong", "the answer is"),
+        (lambda x: (1 / 0 for _ in x), "wrong", "ZeroDivisionError"),
         (4.0, "wrong", "the function itself"),
     ],
 )
@@ -77,3 +84,76 @@ def test_hints_come_one_at_a_time_and_the_solution_only_on_request(doubling):
     assert "second" not in doubling.hint().data
     assert "second" in doubling.hint().data
     assert "return 2 * x" in doubling.solution().data
+
+
+COUNTS = np.array([2, 0, 1, 0])
+
+
+@pytest.mark.parametrize(
+    ("wanted", "right", "wrong"),
+    [
+        (0.5**0.5, [0.7071, np.array([0.7071]), [0.7071], pd.Series([0.7071])], [0.71, "0.7071"]),
+        (1.959964, [1.96], [2, None, np.nan, [1.96, 1.96]]),
+        (12_345, [12_345.0, np.array([12_345])], [12_346, 12_345.2, "12345"]),
+        (
+            COUNTS,
+            [[2, 0, 1, 0], collections.Counter([2, 0, 0]), pd.Series([2, 0, 0]).value_counts()],
+            [np.bincount([2, 0, 0]), {0: 2, 1: 1}, {0: 2, 2: 1, 4: 1}, 2, COUNTS[:, None]],
+        ),
+        ((0.0, 0.25), [[1e-17, 0.25], {"low": 0, "high": 0.25}], [(0.25, 0), {0, 0.25}, 0.25]),
+        ({"a": 2, "b": 0}, [{"a": 2}, pd.Series({"b": 0, "a": 2})], [{"a": 2, "c": 1}, {}, 2]),
+        ({1, 2}, [[2, 1], np.array([1, 2])], [[1, 2, 2], [1], 1]),
+        (np.array([True, False]), [[1, 0]], [[0, 1], True]),
+        (np.array([1.0, np.inf]), [[1, np.inf]], [[2, np.inf]]),
+        ("ball", [np.array(["ball"]), np.str_("ball")], ["bal", 0]),
+    ],
+)
+def test_results_are_compared_by_value_however_they_are_written(wanted, right, wrong):
+    assert [got for got in right if not is_same(got, wanted, 5e-4, 0)] == []
+    assert [got for got in wrong if is_same(got, wanted, 5e-4, 0)] == []
+
+
+def test_edge_cases_are_always_tried_and_order_can_be_free():
+    options = {"edge_cases": [(np.zeros(2),)], "compare_as": np.sort}
+    exercise = Exercise(double, lambda rng: (rng.random(3),), [], {}, "", **options)
+    assert exercise.check(lambda x: 2 * x[::-1]).status == "right"
+    assert exercise.check(lambda x: 2 * x * x / x).status == "wrong"
+
+
+def test_an_error_names_the_learners_line_and_nothing_else_is_printed(doubling, capsys):
+    def attempt(x):
+        print(x)
+        return np.stack([x, x[1:]])
+
+    assert "return np.stack([x, x[1:]])" in doubling.check(attempt).message
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("by_hand", "library", "verdict"),
+    [
+        (0.1 + 0.2, [0.3], "agree"),
+        ([1, 2], [1, 2.001], "DIFFER"),
+        ([1, np.nan], [1, 2], "DIFFER"),
+        ([1, 1], 1, "DIFFER"),
+        (["a", "b"], ["a", "b"], "agree"),
+        ([True, True], [True, False], "DIFFER"),
+    ],
+)
+def test_compare_says_whether_two_results_agree(by_hand, library, verdict, capsys):
+    compare(by_hand, library)
+    assert f"library {verdict}:" in capsys.readouterr().out
+
+
+def test_questions_fold_their_feedback_and_predictions_give_nothing_away(monkeypatch):
+    shown = []
+    monkeypatch.setattr(questions, "display", lambda *parts: shown.append(parts))
+    Question("Which?", {"<a>": "Too low.", "b": "Just so."}, "b").ask("a figure")
+    Prediction("Which way?", ["up", "down"]).ask()
+    (_, evidence, choices), (_, guesses) = shown
+    first, second, _ = (each.split("</summary>") for each in choices.data.split("</details>"))
+    assert evidence == "a figure" and first[0].endswith("A. &lt;a&gt;")
+    assert "Not yet. Too low." in first[1] and "Correct. Just so." in second[1]
+    assert guesses.data.count("That is your prediction.") == 2
+    with pytest.raises(ValueError, match="not one of the choices"):
+        Question("Which?", {"a": ""}, "b")

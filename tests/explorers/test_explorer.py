@@ -1,5 +1,7 @@
 """The mechanism under every explorer, and the figures' shared style."""
 
+import base64
+import gzip
 import io
 import json
 
@@ -10,10 +12,13 @@ from hypothesis import strategies as st
 from scipy.io import wavfile
 
 import vibkit as vk
+from tests.explorers import toys
 from tests.support.drive import drive
 from vibkit import figures
-from vibkit.explorers import Explorer, slider
+from vibkit.explorers import Explorer, drag_x, slider, steps
 from vibkit.explorers.canvas import send_plotly_once
+from vibkit.explorers.controls import take_typed
+from vibkit.explorers.site import explorer_page
 from vibkit.figures.base import thin
 
 
@@ -45,6 +50,68 @@ def test_a_slow_explorer_acts_on_release_and_shows_that_it_is_busy():
     explorer.controls["x"].value = 2
     assert seen == [True, False]
     assert not explorer.controls["x"].continuous_update
+
+
+def test_a_drag_moves_both_sliders_to_their_nearest_stops_in_one_frame():
+    explorer, frames = toys.lines(), []
+    explorer.canvas.observe(frames.append, "parts")
+    explorer.canvas.dragged = {"handle": 2, "grip": 0, "x": 12.0, "y": 99.0}
+    assert explorer.values == {"place": 10, "share": 0.2, "size": 10, "span": 5}
+    assert len(frames) == 1
+    with pytest.raises(ValueError, match="no control called 'y'"):
+        Explorer(inverse, {"x": slider("x", 1, 1, 4, 1)}, drag=[drag_x("y")])
+
+
+def test_points_move_by_their_sliders_but_not_by_the_browsers_rounding():
+    explorer = toys.cloud()
+    dots = explorer.controls["dots"]
+    dots.up.value = 1.02
+    dots.which.value = 2
+    dots.across.value = -3
+    assert dots.value == ((0, 1), (-3, -1))
+    drive(explorer)
+
+
+@pytest.mark.parametrize(
+    ("text", "on_a_slider", "on_steps"),
+    [
+        ("30%", 0.3, 10),
+        ("1,000", 1, 1000),
+        ("0,4", 0, 0.5),
+        ("1/2", 0, 0.5),
+        (" 8e2 Hz", 1, 1000),
+        ("−3", 0, 0.5),
+        ("1e999", 1, 1000),
+        ("many", 0.5, 2),
+    ],
+)
+def test_a_typed_value_goes_to_the_nearest_stop(text, on_a_slider, on_steps):
+    share = slider("Share", 0.5, 0, 1, 0.1, ".0%")
+    rate = steps("Rate", 2, {"1/2 Hz": 0.5, "2 Hz": 2, "10 Hz": 10, "1,000 Hz": 1000})
+    take_typed(share, text)
+    take_typed(rate, text)
+    assert (share.value, rate.value) == (on_a_slider, on_steps)
+
+
+def test_the_site_gets_the_frames_that_draw_makes_and_starts_where_the_lesson_does():
+    packed = explorer_page(toys.lines()).split('"')[3]
+    page = json.loads(gzip.decompress(base64.b64decode(packed)))
+
+    def expand(piece):
+        if "pooled" in piece:
+            return json.loads(page["pool"][piece["pooled"]], object_hook=expand)
+        return piece
+
+    place, share = page["controls"]
+    assert (place["stops"][place["start"]], share["stops"]) == ("3.00", ["20%", "50%", "100%"])
+    frames = json.loads(json.dumps(page["frames"]), object_hook=expand)
+    frames = {tuple(frame["stops"]): frame for frame in frames}
+    assert len(frames) == 33
+    assert frames[0, 2]["message"] == "Lower the share."
+    (_, sentence), *_, (_, wave) = frames[7, 1]["parts"]
+    assert sentence == "7.0 0.5 2 5"
+    y = np.frombuffer(base64.b64decode(wave["data"][0]["y"]["bdata"]), "f4")
+    np.testing.assert_allclose(y, np.sin(7 * np.linspace(0, 5, 200)), atol=1e-6)
 
 
 def test_explorers_share_one_copy_of_plotly():

@@ -42,6 +42,8 @@ def is_same(got: Any, wanted: Any, relative: float, absolute: float) -> bool:
             return len(listed) == len(wanted) and set(listed) == wanted
         if isinstance(got, Mapping | pd.Series):
             got = _in_order(got, wanted)
+        if isinstance(got, Set):  # it has no order, so it cannot stand for a tuple's fields
+            return not isinstance(wanted, tuple) and same(sorted(got), wanted)
         if isinstance(wanted, list | tuple):
             got = list(got) if isinstance(got, Iterable) and not isinstance(got, str) else [got]
             return len(got) == len(wanted) and all(map(same, got, wanted))
@@ -50,11 +52,12 @@ def is_same(got: Any, wanted: Any, relative: float, absolute: float) -> bool:
             return False
         if wanted.dtype.kind not in "iufc":
             return bool(np.all(got == wanted))
+        got = (1.0 * got).astype(complex)  # text that looks like a number fails here
         if wanted.dtype.kind in "iu":
-            return np.allclose(got.astype(complex), wanted, 1e-12, 1e-9)
+            return np.allclose(got, wanted, 1e-12, 1e-9)
         largest = np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
         near_zero = max(absolute, 1e-3 * relative * largest, 1e-12)
-        return np.allclose(got.astype(complex), wanted, relative, near_zero, equal_nan=True)
+        return np.allclose(got, wanted, relative, near_zero, equal_nan=True)
 
     try:
         return same(got, wanted)

@@ -147,7 +147,7 @@ def _number_in(text: str) -> float | None:
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", re.sub(r"\b0,", "0.", text))
     pattern = r"(-?\d*\.?\d+(?:e[-+]?\d+)?)(?:/([1-9]\d*))?"
     found = re.search(pattern, text.replace(",", ".").replace("−", "-").lower())
-    return float(found[1]) / float(found[2] or 1) if found else None
+    return min(float(found[1]) / float(found[2] or 1), 1e12) if found else None
 
 
 def _listed(options: Options) -> list[tuple[str, Any]]:
