@@ -33,7 +33,7 @@ def write_matlab(path: Path, recording: Recording) -> None:
 
 def write_text(path: Path, recording: Recording, limit: float) -> None:
     """Write settings above two columns, which are cut off at the recorder's range."""
-    header = f"Simulated gearbox\nSample rate: {recording.fs:g} Hz\nRange: {limit:g} g\n"
+    header = f"Simulated: yes\nSample rate: {recording.fs:g} Hz\nRange: {limit:g} g\n"
     samples = np.clip(recording.signals.T, -limit, limit)
     np.savetxt(path, samples, "%.3f", ",", header=header + "axial_g,vertical_g")
 
@@ -47,7 +47,7 @@ def write_phone(path: Path, seed: int) -> None:
     rows = np.column_stack([time, axial, sideways, vertical + GRAVITY])
     rows[500:700, 1:] = rows[500, 1:]
     rows = np.delete(rows, slice(1500, 1800), axis=0)
-    header = "# Simulated phone log\nTime (s),x (m/s^2),y (m/s^2),z (m/s^2)"
+    header = "# Simulated: yes\nTime (s),x (m/s^2),y (m/s^2),z (m/s^2)"
     np.savetxt(path, rows, ["%.5f", "%.3f", "%.3f", "%.3f"], ",", header=header, comments="")
 
 

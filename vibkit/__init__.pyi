@@ -26,7 +26,7 @@ from .models.gate import CalibratedGate as CalibratedGate
 from .models.svm import ScaledOneClassSVM as ScaledOneClassSVM
 from .models.svm import TunedSVC as TunedSVC
 from .reading.files import read as read
-from .reading.files import read_folder as read_folder
+from .reading.folders import read_folder as read_folder
 from .recording import Recording as Recording
 from .signals.classes import class_gap as class_gap
 from .signals.classes import mean_spectra as mean_spectra

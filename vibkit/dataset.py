@@ -1,5 +1,6 @@
 """Labelled recordings of one machine, and the windows that models learn from."""
 
+from collections import Counter
 from collections.abc import Sequence
 from statistics import median_low
 
@@ -14,17 +15,23 @@ from vibkit.recording import Recording
 class Dataset:
     """Recordings that share channels, units and a sampling rate, each with a label (lesson 01).
 
-    Rates within 1% of each other, as from a phone's clock, are brought to the middle one.
+    Rates within 1% of each other, as from a phone's clock, are brought to the middle one. Known
+    units of one quantity are brought to the commonest.
 
     Attributes:
         recordings: The list of `Recording` objects.
         labels: The condition of each. The healthy one is "normal".
         table: One row per recording: its name, its label and whatever else is known of it.
         fs: The common sampling rate in Hz.
+        notes: Sentences on the set as a whole, such as which files of a folder were skipped.
     """
 
     def __init__(
-        self, recordings: Sequence[Recording], labels: ArrayLike, table: pd.DataFrame | None = None
+        self,
+        recordings: Sequence[Recording],
+        labels: ArrayLike,
+        table: pd.DataFrame | None = None,
+        notes: Sequence[str] = (),
     ) -> None:
         if len(recordings) == 0:
             raise ValueError("The list of recordings is empty. Pass at least one.")
@@ -32,7 +39,8 @@ class Dataset:
             raise ValueError("Pass Recording objects. Wrap an array as vk.Recording(signals, fs).")
         self.labels = one_per_record(labels, len(recordings), "labels")
         self.fs = median_low(recording.fs for recording in recordings)
-        channels, units = recordings[0].channels, recordings[0].units
+        self.notes = tuple(notes)
+        [((channels, units), _)] = Counter((r.channels, r.units) for r in recordings).most_common(1)
         self.recordings = [recording.matched(self.fs, channels, units) for recording in recordings]
         self.table = (pd.DataFrame() if table is None else table.reset_index(drop=True)).assign(
             name=[recording.name for recording in recordings], label=self.labels
@@ -44,7 +52,8 @@ class Dataset:
     def __repr__(self) -> str:
         origin = "simulated" if self.simulated else "measured"
         counts = self.table["label"].value_counts(sort=False).to_dict()
-        return f"<Dataset: {len(self)} {origin} recordings at {self.fs:g} Hz, {counts}>"
+        noted = f", see its {len(self.notes)} .notes" if self.notes else ""
+        return f"<Dataset: {len(self)} {origin} recordings at {self.fs:g} Hz, {counts}{noted}>"
 
     @property
     def simulated(self) -> bool:
@@ -55,7 +64,7 @@ class Dataset:
         """Return the recordings picked by a boolean mask or a list of positions."""
         rows = np.arange(len(self))[np.asarray(keep)]
         recordings = [self.recordings[row] for row in rows]
-        return Dataset(recordings, self.labels[rows], self.table.iloc[rows])
+        return Dataset(recordings, self.labels[rows], self.table.iloc[rows], self.notes)
 
     def windows(
         self, seconds: float | None = None, overlap: float = 0.0

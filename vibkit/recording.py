@@ -230,11 +230,6 @@ def channel_keys(names: Sequence[str]) -> list[str]:
     return keys if len(set(keys)) == len(keys) else [plain(name) for name in names]
 
 
-def same_name(one: str, other: str) -> bool:
-    """Whether two channel names or units differ only in case, spacing or how a power is written."""
-    return plain(one) == plain(other)
-
-
 def _one_per_channel(names: str | Sequence[str], count: int, what: str) -> tuple[str, ...]:
     names = [names] if isinstance(names, str) else names
     if len(names) != count:

@@ -17,7 +17,7 @@ from vibkit.lessons.your_recordings import exercises
 from vibkit.lessons.your_recordings.explorers import file_explorer, verdict_explorer
 from vibkit.lessons.your_recordings.uploads import UPLOADS, uploader
 from vibkit.lessons.your_recordings.workbench import Workbench, report_button
-from vibkit.reading.files import recording_files
+from vibkit.reading.folders import recording_files
 
 
 def plan(rpm, teeth, rates, margin=2.56):

@@ -1,18 +1,21 @@
 """Binary formats, archives, folders and limits, on files written here by each format's library."""
 
 import pickle
+import struct
+import tracemalloc
 import zipfile
 
 import h5py
 import nptdms
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 import pyuff
 from scipy.io import savemat, wavfile
 
 import vibkit as vk
-from vibkit.reading import binary, files
+from vibkit.reading import table as tables
 
 X, Y = np.random.default_rng(0).uniform(-0.9, 0.9, (2, 500))
 TABLE = pd.DataFrame({"Time (s)": np.arange(500) / 200, "x (g)": X, "y (g)": Y})
@@ -125,13 +128,13 @@ def test_a_phones_zip_gives_its_accelerometer_and_is_not_unpacked(path):
 def test_limits(path, monkeypatch):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.csv", "0\n" * 100_000)
-    monkeypatch.setattr(files, "MOST_BYTES", 100_000)
+    monkeypatch.setattr(tables, "MOST_BYTES", 100_000)
     with pytest.raises(ValueError, match="200,000 bytes when unpacked, past the limit"):
         vk.read(path)
     path.write_text("0\n" * 100_000)
     with pytest.raises(ValueError, match="200,000 bytes, past the limit"):
         vk.read(path)
-    monkeypatch.setattr(binary, "MOST_VALUES", 400)
+    monkeypatch.setattr(tables, "MOST_VALUES", 400)
     wavfile.write(path, 200, X)
     with pytest.raises(ValueError, match="500 values, past the limit"):
         vk.read(path)
@@ -147,12 +150,12 @@ def test_a_damaged_file_gets_a_plain_error(path, start):
 
 
 def test_a_folder_per_condition(tmp_path):
-    tables = {
+    files = {
         "Healthy/a.csv": TABLE,
         "Healthy/day 2/b.csv": TABLE.rename(columns=str.title).iloc[:, [0, 2, 1]],
         "loose fan/a.csv": TABLE.assign(**{"Time (s)": TABLE["Time (s)"] * 1.004}),
     }
-    for name, table in tables.items():
+    for name, table in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         table.to_csv(tmp_path / name, index=False)
     for clutter in "Healthy/.DS_Store", "Healthy/photo.JPG", "notes.txt":
@@ -161,7 +164,195 @@ def test_a_folder_per_condition(tmp_path):
     assert (list(data.labels), data.fs) == (["normal", "normal", "loose fan"], pytest.approx(200))
     assert_right(data.recordings[1])
     (tmp_path / "loose fan/b.csv").write_text("broken")
-    with pytest.raises(ValueError, match="In loose fan: Cannot read b.csv"):
+    with pytest.raises(ValueError, match="Cannot read loose fan/b.csv"):
         vk.read_folder(tmp_path)
     with pytest.raises(ValueError, match="one subfolder per condition"):
         vk.read_folder(tmp_path / "loose fan")
+
+
+def test_a_folder_skips_and_lists_what_is_no_recording(tmp_path):
+    others = {
+        "normal/Icon\r": b"",
+        "normal/a.csv_Zone.Identifier": b"[ZoneTransfer]\nZoneId=3\n",
+        "normal/IMG_0012": b"\xff\xd8\xff\xe0 a photo",
+        "normal/what we did.txt": b"We changed the belt.",
+        "loose.csv": TABLE.to_csv().encode(),
+    }
+    for name in "normal/a.csv", "Worn belt/a.csv", "worn  belt/b.csv":
+        (tmp_path / name).parent.mkdir()
+        TABLE.to_csv(tmp_path / name)
+    others = {name.replace("\r", ""): content for name, content in others.items()}
+    for name, content in others.items():
+        (tmp_path / name).write_bytes(content)
+    data = vk.read_folder(tmp_path, shaft_hz={"normal/a.csv": 10, "Worn belt": 20, "b.csv": 30})
+    assert {each.name: round(each.shaft_hz) for each in data.recordings} == {
+        "normal/a.csv": 10,
+        "Worn belt/a.csv": 20,
+        "worn  belt/b.csv": 30,
+    }
+    assert len(set(data.labels)) == 2 and len(data.notes) == len(others)
+    assert all(name in " ".join(data.notes) for name in others)
+    with pytest.raises(ValueError, match="b.csv: shaft_hz= gives no speed"):
+        vk.read_folder(tmp_path, shaft_hz={"a.csv": 10})
+    with pytest.raises(ValueError, match="c.csv: fs= names it, but it is not in the folder"):
+        vk.read_folder(tmp_path, fs={"c.csv": 200})
+
+
+def test_variables_numbered_by_file(tmp_path):
+    for label, run, places in (
+        ("normal", "X097", ["DE", "FE"]),
+        ("ball", "X118", ["DE", "FE", "BA"]),
+    ):
+        (tmp_path / label).mkdir()
+        signals = {f"{run}_{place}_time": x for place, x in zip(places, [X, Y, -X], strict=False)}
+        savemat(tmp_path / label / "a.mat", signals | {f"{run}RPM": 1796})
+    data = vk.read_folder(tmp_path, fs=200)
+    for recording in data.recordings:
+        assert_right(recording)
+    assert "X118_BA_time" in " ".join(data.recordings[0].notes)
+    assert vk.read_folder(tmp_path, fs=200, channels="DE_time").windows()[0].shape == (2, 500)
+
+
+CHANNELS = [{"Name": n, "Unit": "g", "Data": v, "Fs": 200.0} for n, v in [("x", X), ("y", Y)]]
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"run": {"channel": np.array(CHANNELS, object)}},
+        {"one": CHANNELS[0], "two": CHANNELS[1]},
+        {
+            "run": {
+                "data": np.c_[X, Y],
+                "names": np.array(["x", "y"], object),
+                "units": "g",
+                "fs": 200,
+            }
+        },
+        {"data": np.c_[X, Y], "labels": ["x", "y"], "unit": "g", "info": {"fs": 200}},
+        {
+            "t_s": np.arange(500) / 200,
+            "signals": [{"values": c["Data"], "label": c["Name"], "unit": "g"} for c in CHANNELS],
+        },
+    ],
+)
+def test_matlab_channels_named_inside_a_struct(path, variables):
+    savemat(path, variables, appendmat=False)
+    assert_right(recording := vk.read(path))
+    assert (recording.channels, recording.units) == (("x", "y"), ("g", "g"))
+
+
+def test_a_spectrum_beside_the_waveform_is_left_out(path):
+    spectrum = {"freq": np.fft.rfftfreq(500, 0.005), "amplitude": abs(np.fft.rfft(X))}
+    savemat(path, {"x": X, "y": Y, "fs": 200, "H": np.fft.fft(X)} | spectrum, appendmat=False)
+    assert_right(recording := vk.read(path))
+    assert "['H', 'freq', 'amplitude']"[1:-1] in recording.notes[0]
+
+
+def wav(data, bits, width, size=None, riff=None, after=b"", extensible=False):
+    form = struct.pack("<HHIIHH", 0xFFFE if extensible else 1, 2, 200, 400 * width, 2 * width, bits)
+    if extensible:
+        form = form[:-2] + struct.pack("<HHHII12x", 8 * width, 22, bits, 3, 1)
+    body = b"WAVEJUNK\1\0\0\0j\0fmt " + struct.pack("<I", len(form)) + form
+    body += b"data" + struct.pack("<I", len(data) if size is None else size) + data + after
+    return b"RIFF" + struct.pack("<I", len(body) if riff is None else riff) + body
+
+
+COUNTS = np.round(np.c_[X, Y] * 2**23).astype("<i4")
+PACKED = COUNTS.view("u1").reshape(-1, 4)[:, :3].tobytes()
+WAVS = {
+    "24 bits": wav(PACKED, 24, 3),
+    "24 high in 32": wav((COUNTS << 8).tobytes(), 24, 4, extensible=True),
+    "24 low in 32": wav(COUNTS.tobytes(), 24, 4),
+    "24 low in 32, unsigned pad": wav((COUNTS & 0xFFFFFF).tobytes(), 24, 4),
+    "tags after": wav(PACKED, 24, 3, after=b"LIST\x10\0\0\0INFOISFT\4\0\0\0abc\0"),
+    "RIFF size too small": wav(PACKED, 24, 3, riff=36),
+    "RIFF size too large": wav(PACKED, 24, 3, riff=10**6),
+    "stale length": wav(PACKED, 24, 3, size=600, riff=646),
+    "streamed": wav(PACKED, 24, 3, size=2**32 - 1, riff=2**32 - 1),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", WAVS)
+def test_wav_as_recorders_write_it(path, name):
+    path.write_bytes(WAVS[name])
+    assert_right(recording := vk.read(path), atol=2e-7)
+    assert bool(recording.notes) == name.startswith(("24 low", "stale", "streamed"))
+
+
+@pytest.mark.parametrize(
+    ("start", "words"),
+    [
+        (b"fLaC", "compressed audio.*WAV"),
+        (b"ID3\4", "compressed audio.*WAV"),
+        (b"\xff\xfb\x90", "compressed audio.*WAV"),
+        (b"LOGGER v2\n", "binary.*Export CSV"),
+    ],
+)
+def test_other_binary_files_are_named_as_such(path, start, words):
+    path.write_bytes(start + COUNTS.tobytes())
+    with pytest.raises(ValueError, match=words):
+        vk.read(path)
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # pyuff's writer leaves its file open
+@pytest.mark.parametrize("is_binary", [0, 1])
+def test_uff_holds_as_many_values_as_its_header_says(path, is_binary):
+    place = {"rsp_node": 1, "rsp_dir": 1, "ref_node": 1, "ref_dir": 1, "orddenom_spec_data_type": 0}
+    facts = place | {"type": 58, "func_type": 1, "abscissa_spacing": 1, "binary": is_binary}
+    for data in X, Y:
+        pyuff.UFF(str(path)).write_sets(facts | {"x": np.arange(500) / 200, "data": data}, "add")
+    whole = path.read_bytes()
+    assert_right(vk.read(path))
+    path.write_bytes(whole.replace(b"       500 ", b"       498 "))
+    assert vk.read(path).n_samples == 498 and "pad" in vk.read(path).notes[0]
+    for spoilt in whole[:-400], whole.replace(b"       500 ", b"       501 "):
+        path.write_bytes(spoilt)
+        with pytest.raises(ValueError, match="incomplete"):
+            vk.read(path)
+
+
+def test_tdms_rates_belong_to_their_channels_and_a_cut_is_noted(path):
+    with nptdms.TdmsWriter(path) as writer:
+        for half in slice(250), slice(250, 500):
+            channels = [("x", X, 0.005), ("x2", Y, 0.01)]
+            writer.write_segment(
+                [
+                    nptdms.ChannelObject("g", n, v[half], {"wf_increment": dt})
+                    for n, v, dt in channels
+                ]
+            )
+    assert [vk.read(path, channels=name).fs for name in ("x", "x2")] == [200, 100]
+    path.write_bytes(path.read_bytes()[:-80])
+    assert "cut short" in vk.read(path, channels="x").notes[0]
+
+
+@pytest.mark.parametrize("far", ["B200000", "XFD1048576"])
+def test_a_stray_cell_far_down_a_sheet(tmp_path, far):
+    book = openpyxl.Workbook()
+    for row in [list(TABLE), *TABLE.to_numpy().tolist()]:
+        book.active.append(row)
+    book.active[far] = 7
+    book.save(tmp_path / "a.xlsx")
+    if far == "B200000":
+        assert_right(vk.read(tmp_path / "a.xlsx"))
+    else:
+        with pytest.raises(ValueError, match="stray cells as far as column XFD and row 1048576"):
+            vk.read(tmp_path / "a.xlsx")
+
+
+def test_the_limit_is_checked_before_loading(tmp_path, monkeypatch):
+    monkeypatch.setattr(tables, "MOST_VALUES", 1000)
+    large = np.zeros(4_000_000, np.int16)
+    wavfile.write(tmp_path / "a.wav", 200, large)
+    np.savez_compressed(tmp_path / "a.npz", x=large)
+    np.save(tmp_path / "a.npy", large)
+    savemat(tmp_path / "a.mat", {"x": large})
+    for file in tmp_path.iterdir():
+        tracemalloc.start()
+        with pytest.raises(ValueError, match="4,000,000 values, past the limit"):
+            vk.read(file)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert peak < large.nbytes / 4

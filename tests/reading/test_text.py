@@ -110,7 +110,7 @@ LOADS = {
     "thousands": "t (us);x;y\n" + rows([f"{5000 * n:,}" for n in STEPS], X, Y, separator=";"),
     "minus sign": "Time (s),x,y\n" + BODY.replace("-", "−"),
     "text column": "Time (s),state,x,y\n" + rows(T, ["on"] * N, X, Y),
-    "housekeeping": "Time (s),ax,ay,temp_c,volts\n" + rows(T, X, Y, 20 + STEPS % 2, [3.7] * N),
+    "a temperature": "Time (s),x (g),y (g),T (°C)\n" + rows(T, X, Y, 20 + STEPS % 2),
     "wrapping counter": "Time (s),pkt,x,y\n" + rows(T, STEPS % 64, X, Y),
     "names with spaces": "Time (s) x (g) y (g)\n" + rows(T, X, Y, separator=" "),
     "a signal named after time": "time_s,DE_time,T\n" + BODY,
@@ -185,16 +185,19 @@ def test_a_real_gap_is_marked_and_leaves_the_rate_alone(read, lost):
     assert_right(read("sample,x,y\n" + rows(steps, X, Y), fs=200), gaps=(150,))
 
 
-@pytest.mark.parametrize("bad", ["", "NaN", "ERR", "inf"])
+@pytest.mark.parametrize("bad", ["", "NaN", "ERR"])
 def test_a_missing_value_is_a_gap(read, bad):
     recording = read("t (s),x,y\n" + rows(T, [*X[:99], bad, *X[100:]], Y))
     assert (recording.gaps, recording.n_samples) == ((99,), N - 1)
     assert recording.fs == pytest.approx(200)
 
 
-def test_an_empty_row_in_a_single_column_is_no_sample_but_nan_is_a_gap(read):
-    assert read(rows([*X[:99], "", *X[99:]]), fs=200).gaps == ()
-    assert read(rows([*X[:99], "NaN", *X[99:]]), fs=200).gaps == (99,)
+@pytest.mark.parametrize("lost", ["", '""', "NaN", "ERR"])
+def test_a_lost_line_of_a_single_column_is_a_gap_and_many_are_refused(read, lost):
+    recording = read(rows([*X[:99], lost, *X[99:]]), fs=200)
+    assert (recording.gaps, recording.n_samples) == ((99,), N) and recording.notes
+    with pytest.raises(ValueError, match="Mend or delete"):
+        read(rows([lost if n % 7 in (4, 6) else x for n, x in enumerate(X)]), fs=200)
 
 
 def test_a_second_run_appended_to_the_file_is_a_gap(read):
@@ -265,7 +268,7 @@ def test_channels_and_units_select_and_name(read):
     assert read(text, channels=["acc y", 1]).channels == ("Acc Y (g)", "Acc X (g)")
     named = read(rows(X, Y), fs=200, channels=["a", "b"], units="g")
     assert (named.channels, named.units) == (("a", "b"), ("g", "g"))
-    assert read("Simulated fan\n" + text).simulated
+    assert read("Simulated: yes\n" + text).simulated
     assert not read(text).simulated
 
 
@@ -296,9 +299,9 @@ def test_refusals_name_the_file_and_the_cause(read, text, options, words):
         read(text, **options)
 
 
-def test_blanks_that_first_appear_late_in_a_long_file_change_nothing(read):
+def test_blanks_that_first_appear_late_in_a_long_file_are_gaps(read):
     x, y = np.tile(X, 40), np.tile(Y, 40)
     late = " , \n" + rows(x[-3:], y[-3:], separator=", ") + " ,  \n" + rows(X, Y)
     recording = read("x,y\n" + rows(x[:-3], y[:-3]) + late, fs=200)
     np.testing.assert_allclose(recording.signals, [[*x, *X], [*y, *Y]], atol=1e-12)
-    assert recording.gaps == ()
+    assert recording.gaps == (15_997, 16_000)

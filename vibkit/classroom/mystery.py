@@ -13,7 +13,8 @@ from vibkit.classroom.sheet import sheet_bytes
 from vibkit.dataset import Dataset
 from vibkit.datasets.gearbox import GEARBOX_FAULTS, Gearbox
 from vibkit.kinematics import Bearing, GearPair
-from vibkit.reading.files import read, read_folder
+from vibkit.reading.files import read
+from vibkit.reading.folders import read_folder
 from vibkit.recording import Recording
 
 

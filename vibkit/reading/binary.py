@@ -1,187 +1,148 @@
-"""Binary formats. Each is its library's call, and then a list of columns."""
+"""Workbooks and LabVIEW's TDMS, each through its library."""
 
+import datetime
 import importlib
 import io
-import math
-import warnings
-from collections.abc import Iterator, Mapping
+import re
+import struct
+import zipfile
+from itertools import groupby, islice
 from pathlib import Path
 from types import ModuleType
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 import pandas as pd
-from scipy.io import loadmat, matlab, wavfile, whosmat
 
-from vibkit.reading.cells import Spelling
-from vibkit.reading.header import stated_rate
-from vibkit.reading.layout import MOST_COLUMNS
-from vibkit.reading.names import split_unit
+from vibkit.reading.names import seconds_in
 from vibkit.reading.table import (
-    MOST_VALUES,
     Column,
     ReadError,
     Table,
     check_size,
     choose_part,
-    spectrum_error,
+    left_out,
 )
 from vibkit.reading.text import read_text
+from vibkit.units import split_unit
+
+MOST_EMPTY_CELLS = 4_000_000  # calamine keeps 32 bytes for each, up to a sheet's farthest cell
+TDMS_BIG_ENDIAN = 1 << 6
 
 
-def read_wav(path: Path) -> Table:
-    """Read a WAV file as a share of full scale, from -1 to 1."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Chunk .* not understood")  # tags, such as the title
-        fs, samples = wavfile.read(path)
-    check_size(samples.size, MOST_VALUES, "values")
-    if samples.dtype.kind != "f":
-        half = 2.0 ** (8 * samples.itemsize - 1)
-        samples = samples / half - (samples.dtype.kind == "u")
-    channels = samples.T if samples.ndim == 2 else [samples]
-    return Table([Column("", channel, "full scale", fs, is_signal=True) for channel in channels])
-
-
-def read_numpy(path: Path) -> Table:
-    """Read a .npy or .npz file. Pickled objects are refused, as loading one can run code."""
-    loaded = np.load(path, mmap_mode="r", allow_pickle=False)
-    if isinstance(loaded, np.ndarray):
-        return _from_variables({"": loaded})
-    with loaded:
-        return _from_variables(dict(loaded))
-
-
-def read_matlab(path: Path) -> Table:
-    """Read a MATLAB file. Version 7.3 is HDF5 inside, and needs another library."""
-    if matlab.matfile_version(path, appendmat=False)[0] < 2:
-        shapes = [shape for _, shape, _ in whosmat(path, appendmat=False)]
-        check_size(sum(map(math.prod, shapes)), MOST_VALUES, "values")
-        return _from_variables(loadmat(path, appendmat=False, simplify_cells=True))
-    sizes: list[int] = []
-    with _optional("h5py").File(path) as file:
-        file.visititems(lambda _, item: sizes.append(getattr(item, "size", 0) or 0))
-    check_size(sum(sizes), MOST_VALUES, "values")
-    return _from_variables(_optional("pymatreader").read_mat(path))
+def optional(name: str) -> ModuleType:
+    """Import a library of the `formats` extra."""
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        raise ReadError(f"it needs {name}: install vibkit with its 'formats' extra.") from None
 
 
 def read_excel(path: Path, part: str | None, decimal: str | None) -> Table:
     """Read a sheet by the same rules as text, since titles and unit rows are the same there."""
     with path.open("rb") as file:
         sheets = excel_sheets(file)
-    sheet = sheets[choose_part({name: len(sheet) for name, sheet in sheets.items()}, part)]
+    name, notes = choose_part(
+        {n: int((s != "").any(axis=1).sum()) for n, s in sheets.items()}, part
+    )
+    sheet = sheets[name]
     if decimal == ",":  # that is for numbers stored as text, so spell the others to match
-        sheet = sheet.map(
-            lambda cell: repr(cell).replace(".", ",") if isinstance(cell, float) else cell
-        )
-    text = sheet.to_csv(sep="\t", header=False, index=False).encode("utf-8-sig")
-    return read_text(io.BytesIO(text), len(text), decimal)
+        sheet = sheet.map(lambda c: repr(c).replace(".", ",") if isinstance(c, float) else c)
+    text = sheet.to_csv(sep="\t", header=False, index=False).encode()
+    table = read_text(io.BytesIO(text), len(text), decimal, "utf-8")
+    table.notes += notes
+    return table
 
 
 def excel_sheets(file: IO[bytes]) -> dict[str, pd.DataFrame]:
-    """Return every sheet of a workbook, cell for cell."""
-    _optional("python_calamine")
-    return pd.read_excel(file, None, header=None, dtype=object, na_filter=False, engine="calamine")
+    """Return every sheet of a workbook, cell for cell, with at most 1,000 empty rows in a run."""
+    if zipfile.is_zipfile(file):
+        with zipfile.ZipFile(file) as archive:
+            for name in filter(re.compile(r"xl/worksheets/[^/]*\.xml").match, archive.namelist()):
+                _check_no_far_cell(archive.open(name))
+    file.seek(0)
+    book, sheets = optional("python_calamine").CalamineWorkbook.from_filelike(file), {}
+    for name in book.sheet_names:
+        sheet = book.get_sheet_by_name(name)
+        runs = groupby(sheet.iter_rows() if sheet.height else [], lambda r: r.count("") == len(r))
+        rows = [row for is_empty, run in runs for row in islice(run, 1000 if is_empty else None)]
+        sheets[name] = pd.DataFrame([[*map(_cell, row)] for row in rows], dtype=object)
+    return sheets
+
+
+def _cell(value: object) -> object:
+    if type(value) is datetime.date:  # a time stamp at midnight
+        return f"{value} 00:00:00"
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _check_no_far_cell(xml: IO[bytes]) -> None:
+    count, rows, letters = 0, 0, b"A"
+    while block := xml.read(1 << 22):
+        if cells := re.findall(rb'c r="([A-Z]+)(\d+)"[^>/]*>', block):
+            count, rows = count + len(cells), int(cells[-1][1])
+            letters = max(letters, *{cell[0] for cell in cells}, key=lambda name: (len(name), name))
+    width = sum(26**power * (letter - 64) for power, letter in enumerate(letters[::-1]))
+    if rows * width > MOST_EMPTY_CELLS + 4 * count:
+        raise ReadError(
+            f"a sheet has stray cells as far as column {letters.decode()} and row {rows}. "
+            "Delete those, or save the table as CSV."
+        )
+    check_size(count)
 
 
 def read_tdms(path: Path, part: str | None) -> Table:
     """Read one group of a LabVIEW TDMS file, with its stored scaling applied."""
-    with path.open("rb") as stream, _optional("nptdms").TdmsFile.open(stream) as file:
+    with path.open("rb") as stream, optional("nptdms").TdmsFile.open(stream) as file:
         sizes = {group.name: sum(map(len, group.channels())) for group in file.groups()}
-        name = choose_part(sizes, part)
-        check_size(sizes[name], MOST_VALUES, "values")
-        columns, axis_unit = [], ""
+        name, notes = choose_part(sizes, part)
+        check_size(sizes[name])
+        table, origin, unused = Table([], notes), None, []
+        steps = _tdms_steps(path, [c.path for group in file.groups() for c in group.channels()])
         for channel in file[name].channels():
-            facts = channel.properties
-            step, axis = facts.get("wf_increment"), facts.get("wf_xunit_string") or "s"
-            axis_unit = facts.get("wf_xunit_string") or facts.get("wf_xname") or axis_unit
-            # LabVIEW writes a step of exactly 1 when it was given none.
-            is_timed = step and step != 1
-            fs = stated_rate([("dt", [f"{step!r} {axis}"])], Spelling(".")) if is_timed else None
-            for column in _columns(channel.name, channel[:]):
-                column.unit, column.fs = facts.get("unit_string") or column.unit, fs
-                columns.append(column)
-    return Table(columns, axis_unit)
+            facts, values = channel.properties, channel[:]
+            if len(values) < 2 or values.dtype.kind not in "fiucM":
+                unused.append(channel.name)
+                continue
+            if np.ptp(seen := steps.get(channel.path, [1])) > 1e-4 * min(seen):
+                raise ReadError(
+                    f"the rate of {channel.name!r} changes along the way. Log each rate apart."
+                )
+            table.axis_unit = (
+                facts.get("wf_xunit_string") or facts.get("wf_xname") or table.axis_unit
+            )
+            size = seconds_in(facts.get("wf_xunit_string") or "s") or 0
+            step = facts.get("wf_increment", 1)  # LabVIEW writes exactly 1 when it was given none
+            column = Column(
+                channel.name, values, facts.get("unit_string") or split_unit(channel.name)[1]
+            )
+            column.fs = 1 / (step * size) if step not in (0, 1) and size else None
+            column.start = facts.get("wf_start_offset", 0) * size
+            if isinstance(began := facts.get("wf_start_time"), np.datetime64):
+                origin = began if origin is None else origin
+                column.start += (began - origin) / np.timedelta64(1, "s")
+            if values.dtype.kind == "M":
+                column.values, column.unit = (values - values[0]) / np.timedelta64(1, "s"), "s"
+            table.columns.append(column)
+        table.notes += left_out("the channels that hold no samples", unused)
+        if file.file_status.incomplete_final_segment:
+            table.notes.append("The file is cut short, as after a crash. What it holds was read.")
+    return table
 
 
-def read_uff(path: Path) -> Table:
-    """Read the time histories among a Universal File's data sets of type 58."""
-    found = _optional("pyuff").UFF(str(path)).read_sets()
-    functions = [
-        each for each in (found if isinstance(found, list) else [found]) if each["type"] == 58
-    ]
-    histories = [
-        each
-        for each in functions
-        if each["func_type"] == 1
-        or (each["func_type"] == 0 and each["abscissa_spec_data_type"] == 17)
-    ]
-    if not histories:
-        if functions:
-            raise spectrum_error(f"its UFF function type is {functions[0]['func_type']}, not 1")
-        raise ReadError("it has no UFF data set of type 58, which is the one for signals.")
-    columns = []
-    for each in histories:
-        unit = each["ordinate_axis_units_lab"].replace("NONE", "")
-        axis = each["abscissa_axis_units_lab"].replace("NONE", "") or "s"
-        fs = stated_rate([("dt", [f"{float(each['abscissa_inc'])!r} {axis}"])], Spelling("."))
-        if not each["abscissa_spacing"]:
-            columns.append(Column("time", each["x"], axis))
-        columns.append(
-            Column(each["id1"], each["data"], unit, fs if each["abscissa_spacing"] else None, True)
-        )
-    return Table(columns)
-
-
-def _optional(name: str) -> ModuleType:
-    try:
-        return importlib.import_module(name)
-    except ImportError:
-        raise ReadError(
-            f"this format needs {name}: install vibkit with its 'formats' extra."
-        ) from None
-
-
-def _from_variables(variables: Mapping[str, Any]) -> Table:
-    """Take long arrays as columns, and single numbers with a fitting name as the rate."""
-    arrays = dict(_flattened(variables))
-    numbers = {
-        name: a.item() for name, a in arrays.items() if a.size == 1 and a.dtype.kind in "fiub"
-    }
-    settings = [(name.rpartition(".")[2], [repr(value)]) for name, value in numbers.items()]
-    fs = stated_rate(settings, Spelling("."), in_si=True)
-    check_size(sum(array.size for array in arrays.values()), MOST_VALUES, "values")
-    columns = [column for name, array in arrays.items() for column in _columns(name, array)]
-    longest = max((len(column.values) for column in columns), default=0)
-    for column in columns:
-        column.fs = fs
-    columns = [column for column in columns if len(column.values) > 0.02 * longest]
-    return Table(columns, simulated=bool(numbers.get("simulated")))
-
-
-def _flattened(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, np.ndarray]]:
-    for name, value in variables.items():
-        if isinstance(value, np.ndarray) and value.dtype.names:
-            value = {field: value[field] for field in value.dtype.names}
-        elif isinstance(value, list) or (isinstance(value, np.ndarray) and value.dtype == object):
-            value = {str(number): item for number, item in enumerate(value, start=1)}
-        if isinstance(value, Mapping):
-            yield from _flattened(value, f"{prefix}{name}." if name else prefix)
-        elif not name.startswith("__"):
-            yield prefix + name, np.asarray(value)
-
-
-def _columns(name: str, array: np.ndarray) -> list[Column]:
-    """Split an array into columns, taking its longer side as time."""
-    array = array.squeeze()
-    if array.size < 2 or array.dtype.kind not in "fiucM":
-        return []
-    if array.dtype.kind == "M":
-        return [Column(name, (array - array[0]) / np.timedelta64(1, "s"), "s")]
-    if array.ndim > 2 or min(np.atleast_2d(array).shape) > MOST_COLUMNS:
-        raise ReadError(
-            f"the array {name!r} has the shape {array.shape}. Save it as (channel, sample)."
-        )
-    if array.ndim == 1:
-        return [Column(name, array, split_unit(name)[1])]
-    rows = array if array.shape[0] < array.shape[1] else array.T
-    return [Column(name and f"{name} {number}", row) for number, row in enumerate(rows, start=1)]
+def _tdms_steps(path: Path, channels: list[str]) -> dict[str, list[float]]:
+    """Return every increment that each channel has had. npTDMS keeps only the last."""
+    names = b"|".join(re.escape(name.encode()) for name in sorted(channels, key=len, reverse=True))
+    pattern = re.compile(rb"(%b)|wf_increment(?:\n\0\0\0|\0\0\0\n)(.{8})" % names, re.S)
+    steps: dict[str, list[float]] = {}
+    with path.open("rb") as file:
+        while len(lead := file.read(28)) == 28:  # a tag, flags, a version and two lengths
+            order, owner = ">" if lead[4] & TDMS_BIG_ENDIAN else "<", b""
+            length, header_length = struct.unpack(f"{order}QQ", lead[12:])
+            end = min(file.tell() + length, path.stat().st_size)
+            for name, step in pattern.findall(file.read(min(header_length, end))):
+                owner = name or owner
+                if step:
+                    steps.setdefault(owner.decode(), []).extend(struct.unpack(f"{order}d", step))
+            file.seek(end)
+    return steps

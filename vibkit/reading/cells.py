@@ -16,7 +16,8 @@ CLOCK = re.compile(
     r"\s*(?P<half>[AaPp]\.?[Mm]\.?)?\s*(?:Z|UTC|GMT)?\s*(?:[+-]\d\d:?\d\d)?"
 )
 MISSING = {"", "nan", "na", "n/a", "null", "none", "-", "--"}
-DAY = 86_400
+INFINITE = re.compile(r"[-+−]?(inf|infinity|∞|1\.#inf0*)", re.I)
+ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-][\d:]+)?")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class Spelling:
         """Return a cell's value, or NaN if it is not a number in this spelling."""
         cell = unicodedata.normalize("NFKC", cell).strip()
         if not self._pattern.fullmatch(cell):
-            return np.nan
+            sign = -1 if cell.startswith(("-", "−")) else 1
+            return sign * np.inf if INFINITE.fullmatch(cell) else np.nan
         digits = re.sub(rf"[^-+\deE{self.decimal}]", "", cell.replace("−", "-"))
         return float(digits.replace(",", "."))
 
@@ -49,7 +51,7 @@ class Spelling:
         cell = unicodedata.normalize("NFKC", cell).strip()
         if cell.casefold() in MISSING:
             return "empty"
-        if self._pattern.fullmatch(cell):
+        if self._pattern.fullmatch(cell) or INFINITE.fullmatch(cell):
             return "number"
         return "clock" if len(cell) < 50 and CLOCK.fullmatch(cell) else "text"
 
@@ -64,12 +66,13 @@ class Clock:
         self.origin: pd.Timestamp | None = None
         self.last: tuple[str, float] | None = None
         self.days = 0.0
+        self.unit = "s"  #: None is known for a bare "08:15", which may be hh:mm or mm:ss.
 
-    def seconds(self, cells: pd.Series) -> Array:
+    def numbers(self, cells: pd.Series) -> Array:
         """Return each cell's time in seconds from some origin, or NaN if it holds none."""
         cells = cells.astype("string")
         first = next(iter(cells.dropna()), "")
-        if self.last is None and (self.origin is not None or _is_iso(first)):
+        if self.last is None and (self.origin is not None or ISO.fullmatch(first)):
             times = pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")
             self.origin = self.origin or times.dropna().iloc[0]
             return (times - self.origin).dt.total_seconds().to_numpy(copy=True)
@@ -80,18 +83,20 @@ class Clock:
         if match is None:
             return np.nan
         date, hours, minutes, whole, fraction, half = match.groups("")
+        if not hours and not fraction:
+            if date or half:
+                hours, minutes, whole = minutes, whole, "0"
+            else:
+                self.unit = ""
         hour = int(hours or 0) % 12 + 12 * (half[0] in "Pp") if half else int(hours or 0)
         # After a colon comes a count of milliseconds, which some phones write without its zeros.
         is_count = bool(fraction) and cell.strip()[match.start("fraction") - 1] == ":"
         part = float("0." + (fraction.zfill(3) if is_count else fraction))
         time = 3600 * hour + 60 * int(minutes) + int(whole) + part
         if self.last is not None:
-            period = DAY if hours else 3600
+            # It starts again after a day or, with two fields, after 23:59 or 59:59.
+            period = 86_400 if hours else 1440 if self.last[1] // 60 == 23 else 3600
             if date != self.last[0] or time < self.last[1] - period / 2:
                 self.days += period
         self.last = date, time
         return self.days + time
-
-
-def _is_iso(cell: str) -> bool:
-    return bool(re.fullmatch(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-][\d:]+)?", cell))

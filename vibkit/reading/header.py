@@ -1,175 +1,161 @@
 """Reading what stands above or beside a text file's numbers: names, units and the rate."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from vibkit.reading.cells import Spelling
 from vibkit.reading.layout import SEPARATORS, Layout, split
-from vibkit.reading.names import (
-    COUNTER_WORDS,
-    TIME_UNITS,
-    TIME_WORDS,
-    has_word,
-    is_unit,
-    split_unit,
-    unbracketed,
-    words,
-)
+from vibkit.reading.names import COUNTER_WORDS, has_word, is_unit, says_time, unbracketed, words
 from vibkit.reading.table import ReadError
+from vibkit.recording import RATE_TOLERANCE
+from vibkit.units import parse_unit, split_unit
 
-RATE_KEY = re.compile(
-    r"(sampl(e|ing) ?(rate|freq(uency)?)|(data|scan) rate|abtastrate|fs|sr|odr)( hz)?"
-)
-STEP_KEY = re.compile(
-    r"(sampl(e|ing) ?(interval|period)|time (step|increment)|(x )?increment|delta [xt]|dt|t inc)"
-)
-AXIS_KEY = re.compile(r"(horizontal|time|x( axis)?) (units?( label)?|dimension)")
-UNITS_KEY = re.compile(r"((vertical|y|channel) )?units?( label)?")
-PER_SECOND = {"": 1, "k": 1e3, "M": 1e6, "G": 1e9, "K": 1e3}
+RATE_KEY = r"(sampl(e|ing) ?(rate|freq(uency)?)|(data|scan) rate|abtastrate|fs|sr|odr)( hz)?"
+STEP_KEY = r"sampl(e|ing) ?(interval|period)|time (step|increment)|(x )?increment|delta [xt]|dt"
+AXIS_KEY = r"(horizontal|time|x( axis)?) (units?( label)?|dimension)"
+UNITS_KEY = r"((vertical|y|channel) )?units?( label)?"
+ROW_TITLE = r"|.*:|(channel )?(names?|units?|labels?)|channels?|headers?|source"
 SIDE_LINES = 40  # how far down notes may stand beside the data
 
 
-@dataclass(frozen=True)
+@dataclass
 class Header:
-    """What a text file says about its columns."""
+    """What a text file says about its columns, each by its position."""
 
-    names: dict[int, str]
-    units: dict[int, str]
-    fs: float | None
-    axis_unit: str
+    names: dict[int, str] = field(default_factory=dict)
+    units: dict[int, str] = field(default_factory=dict)
+    rates: dict[int, float] = field(default_factory=dict)
+    axis_unit: str = ""
+    simulated: bool = False
+    unused: list[str] = field(default_factory=list)  #: The lines that gave none of these.
 
 
-def read_header(lines: list[str], layout: Layout) -> Header:
-    """Find the rows of names and units nearest the data, and any settings further up."""
-    above = [line.lstrip("#%/ ") for line in lines[: layout.start] if re.search(r"\w", line)]
-    candidates = [row for line in above[::-1][:12] if (row := _as_names(line, layout))]
-    units: dict[int, str] = {}
-    for place, row in enumerate(candidates[:-1]):  # names stand just above their units
-        is_plain = place == 0 or is_unit(row.get(0, ""))  # further up, it may be a setting
-        if is_plain and 2 * sum(map(is_unit, row.values())) > len(row):
-            units = {index: unbracketed(c) for index, c in row.items() if is_unit(c) and c != "-"}
-            del candidates[: place + 1]
-            break
-    names = candidates[0] if candidates else {}
+def read_header(above: list[str], beside: list[str], layout: Layout) -> Header:
+    """Find the rows of names and units nearest the data, and any settings further up or beside."""
+    above = [line.lstrip("#%/ ") for line in above if re.search(r"\w", line)]
     if said := re.search(r"alternate lines|interleaved|dB scale", " ".join(above), re.I):
         raise ReadError(f"its header says {said[0]!r}. Export linear values, a column per channel.")
-    if not names and above:
-        _check_not_halved(above[-1], layout)
+    header, used = Header(), set()
+    headings = [(line, row) for line in above[::-1][:12] if (row := _as_names(line, layout))]
+    for place, (line, row) in enumerate(headings[:-1]):  # names stand just above their units
+        is_plain = place == 0 or is_unit(row.get(0, ""))  # further up, it may be a setting
+        over_data = [row[index] for index in layout.data if index in row]
+        if is_plain and 2 * sum(map(is_unit, over_data)) > len(over_data):
+            header.units = {i: unbracketed(c) for i, c in row.items() if is_unit(c) and c != "-"}
+            used.add(line)
+            del headings[: place + 1]
+            break
+    if headings:
+        used.add(headings[0][0])
+        header.names = headings[0][1]
+    elif above and layout.separator == "," and len(layout.data) == 2 * above[-1].count(",") + 2 > 2:
+        raise ReadError("commas are both its separator and its decimal mark. Use semicolons.")
 
-    beside = [
-        [
-            cell
-            for index, cell in enumerate(split(line, layout.separator))
-            if index not in layout.kinds
-        ]
-        for line in lines[layout.start :][:SIDE_LINES]
-    ]
-    rows = [split(line, layout.separator) if layout.separator != " " else [line] for line in above]
-    settings = _settings([*rows, *beside])
-    last = max(layout.kinds)
-    axis_unit = ""
-    for key, values in settings:
-        key = " ".join(words(key))
-        if AXIS_KEY.fullmatch(key):
-            axis_unit = values[0]
-        elif UNITS_KEY.fullmatch(key):  # these line up with the last columns
-            units = dict(zip(sorted(layout.kinds)[::-1], values[::-1], strict=False)) | units
-        elif key == "source" and not names:
-            names = {last: values[0]}
-    units = {
-        index: split_unit(name)[1] for index, name in names.items() if split_unit(name)[1]
-    } | units
-    return Header(names, units, stated_rate(settings, layout.spelling), axis_unit)
+    rates: dict[int, list[float]] = {index: [] for index in range(len(layout.kinds))}
+    for line, full_key, values, last in _settings(above, beside[:SIDE_LINES], layout):
+        key = " ".join(words(full_key))
+        per_column = {last - back: value for back, value in enumerate(values[::-1]) if value}
+        if stated_rate(full_key, values, layout.spelling):
+            each = {i: stated_rate(full_key, [v], layout.spelling) for i, v in per_column.items()}
+            for index, stated in rates.items():
+                own = each.get(index) if all(each.values()) else None
+                stated.append(own or stated_rate(full_key, values, layout.spelling))
+        elif re.fullmatch(AXIS_KEY, key):
+            header.axis_unit = values[0]
+        elif re.fullmatch(UNITS_KEY, key):
+            header.units = per_column | header.units
+        elif key == "source" and not headings:
+            header.names[last] = values[0]
+        elif key == "simulated":
+            header.simulated = values[0].casefold() in ("yes", "true", "1")
+        else:
+            continue
+        used.add(line)
+    if not any(rate and max(rate) > (1 + RATE_TOLERANCE) * min(rate) for rate in rates.values()):
+        header.rates = {index: rate[0] for index, rate in rates.items() if rate}
+    else:
+        used.clear()  # they contradict each other
+    in_names = {index: split_unit(name)[1] for index, name in header.names.items()}
+    header.units = {index: unit for index, unit in in_names.items() if unit} | header.units
+    header.unused = [re.sub(r"\s+", " ", line).strip(",; ") for line in above if line not in used]
+    return header
 
 
-def stated_rate(
-    settings: list[tuple[str, list[str]]], spelling: Spelling, in_si: bool = False
-) -> float | None:
-    """Return the sampling rate that these (key, values) give, if they agree on one.
+def stated_rate(key: str, values: list[str], spelling: Spelling, in_si: bool = False) -> float:
+    """Return the sampling rate that a setting gives, or 0.
 
-    Unless they are known to be `in_si`, values with no unit must make sense in Hz or s alone.
+    Unless it is known to be `in_si`, a value with no unit must make sense in Hz or s alone.
     """
-    rates = []
-    for full_key, values in settings:
-        key, key_unit = split_unit(full_key)
-        key = " ".join(words(key))
-        match = re.fullmatch(r"([-+]?[\d.,' ]*\d(?:[eE][-+]?\d+)?)\s*([^\s\d,;]*).*", values[0])
-        if not match or not (RATE_KEY.fullmatch(key) or STEP_KEY.fullmatch(key)):
-            continue
-        value = next(
-            (n for s in (spelling, Spelling("."), Spelling(",")) if (n := s.number(match[1])) > 0),
-            0,
-        )
-        following = values[1] if values[1:] else ""
-        if not value or re.fullmatch(r"\d{3} ?\D+", following):  # "25,600 Hz", cut at its comma
-            continue
-        unit = unbracketed(match[2] or key_unit or (following if is_unit(following) else ""))
-        if RATE_KEY.fullmatch(key):
-            prefix = re.fullmatch(r"([kKMG]?)(?i:hz|sa?/s|sps|samples/s(ec(ond)?)?)\.?", unit)
-            if prefix or (not unit and (in_si or value >= 100)):
-                rates.append(value * PER_SECOND[prefix[1] if prefix else ""])
-        elif unit.casefold() in TIME_UNITS or (not unit and (in_si or value < 0.02)):
-            rates.append(1 / (value * TIME_UNITS.get(unit.casefold(), 1)))
-    return rates[0] if rates and max(rates) < 1.01 * min(rates) else None
+    key, key_unit = split_unit(key)
+    key, following = " ".join(words(key)), "".join(values[1:2])
+    match = re.fullmatch(r"([-+]?[\d.,' ]*\d(?:[eE][-+]?\d+)?)\s*([^\s\d,;]*).*", values[0])
+    if not match or re.fullmatch(r"\d{3} ?\D+", following):  # "25,600 Hz", cut at its comma
+        return 0
+    spellings = spelling, Spelling("."), Spelling(",")
+    value = next((number for each in spellings if (number := each.number(match[1])) > 0), 0)
+    unit = unbracketed(match[2] or key_unit or (following if is_unit(following) else ""))
+    quantity, size = parse_unit(unit.rstrip("."))
+    if value and re.fullmatch(RATE_KEY, key):
+        return value * (size if quantity == "frequency" else not unit and (in_si or value >= 100))
+    if value and re.fullmatch(f"{STEP_KEY}|t inc", key):
+        return (1 / size if quantity == "time" else not unit and (in_si or value < 0.02)) / value
+    return 0
 
 
-def _settings(rows: list[list[str]]) -> list[tuple[str, list[str]]]:
-    """Pair each cell with what may be its value: after a colon, to its right, or below it."""
-    pairs = []
-    for row, below in zip(rows, [*rows[1:], []], strict=True):
+def _settings(
+    above: list[str], beside: list[str], layout: Layout
+) -> Iterator[tuple[str, str, list[str], int]]:
+    """Yield (line, key, values, the last column that it is about) for what may be a setting.
+
+    A key's value stands after a colon, to its right, or below it.
+    """
+    rows = [split(line, layout.separator) if layout.separator != " " else [line] for line in above]
+    for line, row, below in zip(above, rows, [*rows[1:], []], strict=False):
+        row = row[: max((index + 1 for index, cell in enumerate(row) if cell), default=0)]
         for index, cell in enumerate(row):
-            right = [value for value in row[index + 1 :] if value]
-            inline = re.findall(
-                r"([^\W\d][^:=,;]*?)(?:\s*[:=]\s*|\s+(?=\d))([^:=;]+?)(?=[,;] |$|  )", cell
-            )
-            pairs += [(key, [value, *right]) for key, value in inline]
-            if right and not inline and (index == 0 or re.match(r"[\d.]", right[0])):
-                pairs.append((cell, right))
+            right = row[next((i for i in range(index + 1, len(row)) if row[i]), len(row)) :]
+            pattern = r"([^\W\d][^:=,;]*?)(?:\s*[:=]\s*|\s+(?=\d))([^:=;]+?)(?=[,;] |$|  )"
+            inline = re.findall(pattern, cell)
+            yield from ((line, key, [value, *right], layout.data[-1]) for key, value in inline)
+            if right and not inline and (not any(row[:index]) or re.match(r"[\d.]", right[0])):
+                yield line, cell, right, layout.data[-1]
             elif index and index < len(below) and re.match(r"[\d.]", below[index]):
-                pairs.append((cell, [below[index]]))
-    return pairs
+                yield line, cell, [below[index]], layout.data[-1]
+    ends = [index for index in layout.data if index + 1 not in layout.data]
+    for row in (split(line, layout.separator) for line in beside):
+        for index, (key, value) in enumerate(zip(row, row[1:], strict=False)):
+            if key and value and index not in layout.data and index + 1 not in layout.data:
+                yield "", key, [value], next((end for end in ends if end > index), ends[-1])
 
 
 def _as_names(line: str, layout: Layout) -> dict[int, str]:
-    """Return a line's cell for each data column, if it has text above most of them."""
-    width = max(layout.kinds) + 1
-    cells = split(line, layout.separator)
+    """Return a line's cell for each column, if it has text above most of the data."""
+    width = layout.data[-1] + 1
+    cells = split(line.rstrip(layout.separator), layout.separator)
     if layout.separator == " " or len(cells) < width - 1:
         # Names may hold spaces, or be set apart in another way than the numbers are.
         ways = [re.split(gap, line.strip()) for gap in (r"\s{2,}|\t", r"\s+(?![(\[])")]
         ways += [cells, *(split(line, separator) for separator in SEPARATORS[:-1])]
-        fitting = (width, width - layout.is_numbered)
+        fitting = (width, width - layout.rises)
         cells = next((way for count in fitting for way in ways if len(way) == count), [])
-    says_time = [has_word(cell, TIME_WORDS) for cell in cells[:2]]
-    if len(cells) == width + 1 and says_time == [False, True] and not layout.is_numbered:
-        cells = cells[1:]  # the first cell is the row's own title
-    elif (
-        len(cells) == width - 1 > 0 and layout.is_numbered and not has_word(cells[0], COUNTER_WORDS)
-    ):
-        cells = ["", *cells]  # row numbers have no heading
-    row = {
-        index: cells[index].strip('"')
-        for index in layout.kinds
-        if index < len(cells) and cells[index]
-    }
-    texts = [cell for cell in row.values() if layout.spelling.kind(cell) == "text"]
-    if all(re.search(r"[:=]\s*\d", cell) for cell in texts):  # settings, or no text at all
+    # A row that is one cell too long has a title. One that is too short has none over the time.
+    is_axis = [says_time(*split_unit(c)) or has_word(c, COUNTER_WORDS) for c in cells[:2]]
+    if len(cells) == width + 1 and not is_axis[0] and layout.data[0] == 0:
+        is_titled = re.fullmatch(ROW_TITLE, cells[0], re.I) and (is_axis[1] or not layout.rises)
+        cells = cells[1:] if is_titled or (layout.rises and says_time(cells[1])) else cells
+    elif len(cells) == width - 1 > 0 and layout.rises and cells[0]:
+        is_over_axis = has_word(cells[0], COUNTER_WORDS) if layout.is_numbered else is_axis[0]
+        is_a_title = len(cells) == 1 and " " in split_unit(cells[0])[0]
+        cells = cells if is_over_axis or is_a_title else ["", *cells]
+    row = {index: cell.strip('"') for index, cell in enumerate(cells) if cell}
+    over_data = [row[index] for index in layout.data if index in row]
+    texts = [cell for cell in over_data if layout.spelling.kind(cell) == "text"]
+    if all(re.search(r"[:=]\s*(\d|yes$|no$)", cell) for cell in texts):  # settings, or no text
         return {}
-    others = [cell for cell in row.values() if cell not in texts and cell != "-"]
-    if others and (len(layout.kinds) == 2 or not all(map(str.isdigit, others))):
+    others = [cell for cell in over_data if cell not in texts and cell != "-"]
+    if others and (len(layout.data) == 2 or not all(map(str.isdigit, others))):
         return {}  # a setting and its value, or a spoilt row of data
-    # Only the column of row numbers may go unnamed. A title fills just the first cell.
-    return (
-        row
-        if set(row) >= set(sorted(layout.kinds)[1:]) or len(row) > max(1, len(layout.kinds) / 2)
-        else {}
-    )
-
-
-def _check_not_halved(line: str, layout: Layout) -> None:
-    cells = split(line, layout.separator)
-    if layout.separator == "," and len(cells) > 1 and len(layout.kinds) == 2 * len(cells):
-        raise ReadError(
-            f"it has {len(cells)} names above {len(layout.kinds)} columns, so commas seem to be "
-            "both its separator and its decimal mark. Export it with semicolons or tabs."
-        )
+    # Only the first column may go unnamed. A title fills just the first cell.
+    is_full = set(row) >= set(layout.data[1:]) or len(over_data) > max(1, len(layout.data) / 2)
+    return row if is_full else {}

@@ -3,17 +3,23 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, takewhile, zip_longest
 
 import numpy as np
 
 from vibkit.reading.cells import Spelling
-from vibkit.reading.table import ReadError
+from vibkit.reading.table import MOST_COLUMNS, NotARecording, Question, ReadError
 
 SEPARATORS = ("\t", ";", "|", ",", " ")  # a space stands for any run of blanks
-MOST_COLUMNS = 256
 BODY_LINES = 120  # how many lines it takes to see a pattern
+WORD = re.compile(r"\w")
+DATA = ("number", "clock")
+TOO_WIDE = (
+    f"its rows are too long for {MOST_COLUMNS} channels or fewer. "
+    "Save it with one row per sample and one column per channel."
+)
 
 
 @dataclass(frozen=True)
@@ -23,11 +29,10 @@ class Layout:
     separator: str
     spelling: Spelling
     start: int  #: The first line of data, counted from 0.
-    kinds: dict[int, str]  #: For each column that holds data, "number" or "clock".
-    margin: list[int]  #: Empty columns to the left of the data. A row with text there is a note.
-    is_quoted: bool  #: Whether rows use quotes. If not, a stray one must swallow no rows.
-    is_padded: bool  #: Whether rows hold spaces. If not, pandas is quicker not to look for them.
-    is_numbered: bool  #: Whether the first column counts the rows.
+    kinds: list[str]  #: Each column is "number", "clock", "text" or, so far, "empty".
+    data: list[int]  #: The columns of numbers and clock times.
+    rises: bool  #: Whether the first of those climbs, as time or a row number does.
+    is_numbered: bool  #: Whether it climbs in ones.
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -39,52 +44,89 @@ def split(line: str, separator: str) -> list[str]:
 
 def find_layout(lines: list[str], decimal: str | None) -> Layout:
     """Choose the separator and decimal mark under which most of the text is numbers."""
-    filled = [line for line in lines if re.search(r"\w", line)]
+    numbers = [number for number, line in enumerate(lines) if WORD.search(line)]
+    filled = [lines[number] for number in numbers]
     if max(map(len, filled), default=0) > 40 * MOST_COLUMNS:
-        raise _too_wide()
-    # Rows of data are spread over the later half, whatever lies above them or cuts in.
-    later = filled[len(filled) // 2 :]
-    body = later[:: max(1, len(later) // BODY_LINES)]
+        raise ReadError(TOO_WIDE)
+    # The data fills the later half, or in a file that is mostly header, its last wordless lines.
+    wordless = list(
+        takewhile(lambda line: not re.search(r"[^\W\deE]", line), filled[:-BODY_LINES:-1])
+    )
+    is_mostly_header = 1 < len(wordless) < len(filled) / 2 < BODY_LINES / 2
+    later = wordless[::-1] if is_mostly_header else filled[len(filled) // 2 :]
+    body = later[:: len(later) // BODY_LINES | 1]  # an odd step, for rows that alternate
     separator, spelling = _dialect(filled, body, decimal)
-    rows = [[spelling.kind(cell) for cell in split(line, separator)] for line in body]
-    rows = [row for row in rows if {"number", "clock"} & set(row)]
-    usual = [_usual(column) for column in zip_longest(*rows, fillvalue="empty")]
-    kinds = {index: kind for index, kind in enumerate(usual) if kind in ("number", "clock")}
-    if "number" not in usual:
-        raise ReadError("no column of numbers was found in it. Is it a recording?")
-    if len(kinds) > MOST_COLUMNS:
-        raise _too_wide()
-    _check_text_columns(later[:BODY_LINES], separator, usual)
 
-    start = _first_data_line(lines, separator, spelling, usual)
-    first_lines = [line for line in lines[start:][:60] if re.search(r"\w", line)][:20]
-    first_rows = [split(line, separator) for line in first_lines]
-    for index, cells in enumerate(zip(*first_rows, strict=False)):
-        if index not in kinds and all(spelling.kind(cell) == "number" for cell in cells):
-            kinds[index] = "number"  # a column that ends early
-    margin = [] if any(first_rows[0][: min(kinds)]) else list(range(min(kinds)))
-    is_quoted = any('"' in line for line in [*first_lines, *body[-20:]])
-    is_padded = is_quoted or any(" " in line for line in [*first_lines, *body])
-    is_numbered = bool(np.all(np.diff([spelling.number(row[0]) for row in first_rows]) == 1))
-    kinds = dict(sorted(kinds.items()))
-    return Layout(separator, spelling, start, kinds, margin, is_quoted, is_padded, is_numbered)
+    def kinds_in(line: str) -> list[str]:
+        return [spelling.kind(cell) for cell in split(line, separator)]
+
+    rows = [row for row in map(kinds_in, body) if set(DATA) & set(row)]
+    usual = [_usual(column) for column in zip_longest(*rows, fillvalue="empty")]
+    if "number" not in usual:
+        raise NotARecording("no column of numbers was found in it. Is it a recording?")
+    first = _first_row(map(kinds_in, filled), usual)
+    if first is None:
+        raise NotARecording("no rows of numbers were found in it. Is it a recording?")
+    first += _counts_columns(*(split(line, separator) for line in filled[first:][:12]))
+
+    # Columns that end early, and notes beside the data, show only in the first rows.
+    top = filled[first:][:20]
+    early = zip_longest(usual, *map(kinds_in, top), fillvalue="empty")
+    kinds = [k[0] if k[0] != "empty" else "text" if "text" in k else _usual(k) for k in early]
+    data = [index for index, kind in enumerate(kinds) if kind in DATA]
+    if len(data) > MOST_COLUMNS:
+        raise ReadError(TOO_WIDE)
+    cells = (split(line, separator) for line in later[: 4 * BODY_LINES])
+    _check_columns(list(zip_longest(*cells, fillvalue="")), kinds)
+    steps = np.diff(
+        [spelling.number("".join(split(line, separator)[data[0] :][:1])) for line in top]
+    )
+    rises = kinds[data[0]] == "clock" or (len(top) > 4 and all(steps > 0))
+    return Layout(
+        separator, spelling, numbers[first], kinds, data, rises, rises and all(steps == 1)
+    )
 
 
 def _dialect(filled: list[str], body: list[str], decimal: str | None) -> tuple[str, Spelling]:
     fits = {
-        (separator, Spelling(mark)): _fit(body, separator, Spelling(mark))
+        (separator, mark): _fit(body, separator, Spelling(mark))
         for separator in SEPARATORS
-        for mark in ([decimal] if decimal else [".", ","])
+        for mark in decimal or ".,"
         if separator == "\t" or any(separator in line.strip() for line in body)
     }
     best = [option for option, fit in fits.items() if fit == max(fits.values())]
-    if (",", Spelling(".")) in best and any(option[0] != "," for option in best):
-        return _settle_lone_comma(filled, body)
-    separator, spelling = best[0]
-    other = Spelling("," if spelling.decimal == "." else ".")
-    if separator != "," and fits.get((separator, other), (0,))[0] == fits[best[0]][0]:
-        _check_not_thousands(filled, separator, spelling.decimal)
-    return separator, spelling
+    separator, mark = best[0]
+    if (",", ".") in best and any(option[0] != "," for option in best):
+        is_one = is_decimal_comma(body, bool(re.search(r"[^\W\d].*,.*[^\W\d]", filled[0])))
+        separator, mark = ("\t", ",") if is_one else (",", ".")
+    elif separator != "," and not decimal and fits[separator, "."][0] == fits[separator, ","][0]:
+        _check_not_thousands(filled, separator, mark)
+    return separator, Spelling(mark)
+
+
+def _fit(lines: list[str], separator: str, spelling: Spelling) -> tuple[float, int]:
+    """Rate a dialect by the share of digits that it reads, then by the fewest thousands marks."""
+    digits, grouped = Counter[bool](), 0
+    for line in lines:
+        for cell in split(line, separator):
+            kind = spelling.kind(cell)
+            digits[kind in DATA] += sum(map(str.isdigit, cell))
+            grouped += kind == "number" and bool(re.search(rf"\d[^\deE{spelling.decimal}]\d", cell))
+    return digits[True] / max(1, digits.total()), -grouped
+
+
+def is_decimal_comma(texts: list[str], has_two_names: bool = False) -> bool:
+    """Whether texts like "3,25" are one number each, and not two whole ones. Or ask."""
+    if not all(re.fullmatch(r"\s*[-+]?\d+(,\d+([eE][-+]?\d+)?)?\s*", text) for text in texts):
+        return False
+    if any(re.search(r"^\s*-0,|,0\d|[eE]|^[^,]*$", text) for text in texts):
+        return True
+    if has_two_names or np.all(np.diff([int(text.split(",")[0]) for text in texts]) > 0):
+        return False
+    raise Question(
+        f"{texts[0].strip()!r} may be one number or two. "
+        "Pass decimal=',' if it is one, or decimal='.' if it is two."
+    )
 
 
 def _check_not_thousands(filled: list[str], separator: str, mark: str) -> None:
@@ -94,70 +136,35 @@ def _check_not_thousands(filled: list[str], separator: str, mark: str) -> None:
         marked = [cell for cell in cells if re.fullmatch(rf"-?\d+[{mark}]\d+", cell)]
         may_group = all(re.fullmatch(rf"-?[1-9]\d?\d?[{mark}]\d{{3}}", cell) for cell in marked)
         if marked and may_group and sum(bool(re.fullmatch(r"-?\d{3}", cell)) for cell in cells) > 2:
-            raise ReadError(
+            raise Question(
                 f"the mark in {marked[0]!r} may be a decimal mark or may group thousands. "
                 "Name the decimal mark with decimal='.' or decimal=','."
             )
 
 
 def _usual(kinds: tuple[str, ...]) -> str:
-    """A column's usual kind. Numbers count for more, so that no spoilt channel is lost unseen."""
+    """A column's usual kind. Numbers count for more, so that a spoilt channel is still one."""
     counts = Counter(kinds)
     counts["number"] *= 8
+    if counts["number"] + counts["clock"] > counts["text"]:
+        del counts["empty"]  # a slower sensor's column is mostly that
     return counts.most_common(1)[0][0]
 
 
-def _fit(lines: list[str], separator: str, spelling: Spelling) -> tuple[float, int]:
-    """Rate a dialect by the share of digits that it reads, then by the fewest thousands marks."""
-    digits, grouped = Counter[bool](), 0
-    for line in lines:
-        for cell in split(line, separator):
-            kind = spelling.kind(cell)
-            digits[kind in ("number", "clock")] += sum(map(str.isdigit, cell))
-            grouped += kind == "number" and bool(re.search(rf"\d[^\deE{spelling.decimal}]\d", cell))
-    return digits[True] / max(1, digits.total()), -grouped
-
-
-def _settle_lone_comma(filled: list[str], body: list[str]) -> tuple[str, Spelling]:
-    """Lines like "3,25" may be two whole numbers, or one with a decimal comma."""
-    one_column, two_columns = ("\t", Spelling(",")), (",", Spelling("."))
-    if not all(re.fullmatch(r"\s*[-+]?\d+(,\d+([eE][-+]?\d+)?)?\s*", line) for line in body):
-        return two_columns
-    if any(re.search(r"^\s*-0,|,0\d|[eE]|^[^,]*$", line) for line in body):
-        return one_column
-    firsts = [int(line.split(",")[0]) for line in body]
-    if np.all(np.diff(firsts) > 0) or re.search(r"[^\W\d].*,.*[^\W\d]", filled[0]):
-        return two_columns
-    raise ReadError(
-        f"a line such as {body[0].strip()!r} may be one number or two. "
-        "Pass decimal=',' if it is one, or decimal='.' if it is two."
-    )
-
-
-def _first_data_line(lines: list[str], separator: str, spelling: Spelling, usual: list[str]) -> int:
-    data_columns = [index for index, kind in enumerate(usual) if kind in ("number", "clock")]
-
-    def kinds_of(number: int) -> list[str]:
-        kinds = [spelling.kind(cell) for cell in split(lines[number], separator)]
-        return kinds + ["empty"] * (len(usual) - len(kinds))
-
-    def matches(number: int) -> int:
-        kinds = kinds_of(number)
-        return sum(kinds[index] == usual[index] for index in data_columns)
-
-    filled = [number for number, line in enumerate(lines) if re.search(r"\w", line)]
-    for position, number in enumerate(filled):
-        stray = [k for k, u in zip(kinds_of(number), usual, strict=False) if k == "text" != u]
-        is_followed = all(matches(later) for later in filled[position + 1 : position + 3])
-        if not stray and is_followed and 2 * matches(number) > len(data_columns):
-            # Rows just above still count if their data is whole: notes may stand beside it.
-            while position and matches(filled[position - 1]) == len(data_columns):
-                position -= 1
-            is_header = _counts_columns(
-                *(split(lines[n], separator) for n in filled[position:][:12])
-            )
-            return filled[position + is_header]
-    raise ReadError("no rows of numbers were found in it. Is it a recording?")
+def _first_row(rows: Iterable[list[str]], usual: list[str]) -> int | None:
+    """Find three rows of data in a run, and go back over any with holes or notes beside them."""
+    data = [index for index, kind in enumerate(usual) if kind in DATA]
+    start, clean = 0, 0
+    for number, row in enumerate(rows):
+        hits = sum(row[index] == usual[index] for index in data if index < len(row))
+        has_words = any(kind == "text" != other for kind, other in zip(row, usual, strict=False))
+        if hits >= min(2, len(data)) and not has_words:
+            clean += 1
+        elif hits < len(data) and not (clean and hits and row[data[0]] != "text"):
+            start, clean = number + 1, 0
+        if clean == 3:
+            break
+    return start if clean else None
 
 
 def _counts_columns(first: list[str], *following: list[str]) -> bool:
@@ -167,32 +174,31 @@ def _counts_columns(first: list[str], *following: list[str]) -> bool:
     has_decimals = any(re.search(r"[.,]", row[-1]) for row in following if row)
     # With two columns, "0,1" may also be a time and a sample: then the times go on rising.
     starts = [Spelling(".").number(row[0].replace(",", ".")) for row in (first, *following)]
-    is_header = (
-        len(names) > 2 or not first[0] or (len(names) == 2 and not np.all(np.diff(starts) > 0))
-    )
-    return has_decimals and names in counting and is_header
+    is_a_row = len(names) < 2 or (len(names) == 2 and np.all(np.diff(starts) > 0))
+    return has_decimals and names in counting and (not first[0] or not is_a_row)
 
 
-def _check_text_columns(lines: list[str], separator: str, usual: list[str]) -> None:
-    rows = [split(line, separator) for line in lines]
-    for index in (index for index, kind in enumerate(usual) if kind == "text"):
-        tags = [row[index] for row in rows if len(row) > index]
+def _check_columns(columns: list[tuple[str, ...]], kinds: list[str]) -> None:
+    """Refuse columns that are not what they seem."""
+    for left, right in pairwise(columns):  # "-0" beside "07" is -0.07, cut at its comma
+        is_whole = all(re.fullmatch(r"-?\d*", cell) for cell in left + right)
+        if is_whole and "-0" in left and any(re.match(r"0\d", cell) for cell in right):
+            raise ReadError("commas are both its separator and its decimal mark. Use semicolons.")
+    for number, (tags, kind) in enumerate(zip(columns, kinds, strict=False), start=1):
         wrapped = [tag for tag in tags if re.fullmatch(r"[-+(]?\d+([.,]\d+)?\D{1,8}", tag)]
-        if len(set(wrapped)) > max(8, len(tags) / 6):
+        if kind == "text" and len(set(wrapped)) > max(8, len(tags) / 6):
             raise ReadError(
-                f"column {index + 1} has numbers with text attached, such as {wrapped[0]!r}. "
+                f"column {number} has numbers with text attached, such as {wrapped[0]!r}. "
                 "Save it with plain numbers, and put the unit in the header."
             )
-        changes = sum(before != after for before, after in zip(tags, tags[1:], strict=False))
-        if len(set(tags)) <= 8 and changes > max(10, len(tags) / 3):
-            raise ReadError(
-                f"its rows take turns between {sorted(set(tags))}, so several sensors seem to "
-                f"share its columns. Keep one sensor's rows, or delete column {index + 1}."
-            )
+        changes = sum(before != after for before, after in pairwise(tags))
+        if kind == "text" and len(set(tags)) <= 32 and changes > max(10, len(tags) / 3):
+            raise shared_columns_error(number, sorted(set(tags)))
 
 
-def _too_wide() -> ReadError:
+def shared_columns_error(column: object, tags: list[str] | list[int]) -> ReadError:
+    """Return the error for a table with a row for each sensor and instant."""
     return ReadError(
-        f"its rows are too long for {MOST_COLUMNS} channels or fewer. "
-        "Save it with one row per sample and one column per channel."
+        f"its rows take turns between {tags}, so several sensors seem to share its columns. Save "
+        f"it with one row per instant or, if column {column!r} means something else, delete that."
     )

@@ -1,17 +1,36 @@
 """What every file format is reduced to, before anyone decides which column is what."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
 
 from vibkit._internal.validation import Array
 
 MOST_BYTES = 8_000_000_000  # of a file, or of all that an archive unpacks to
 MOST_VALUES = 400_000_000  # an hour of three channels and time at 25.6 kHz has 369 million
+MOST_COLUMNS = 256
+FEW = 0.02  # a share that counts as an exception: of rows that are lost, or of a part's size
+LOOK = 5000  # rows that are enough to see what kind of column it is
 
 
 class ReadError(ValueError):
-    """A file cannot be read rightly as it stands. The message says what would settle it."""
+    """A file cannot be read rightly as it stands. The message says why."""
+
+    file = "the file"
+
+    def __str__(self) -> str:
+        return f"Cannot read {self.file}: {self.args[0]}"
+
+
+class Question(ReadError):
+    """The file leaves something open, and the message names the argument that settles it."""
+
+
+class NotARecording(ReadError):
+    """The file holds no samples at all, as a photo or a letter does not."""
 
 
 @dataclass(eq=False)
@@ -23,6 +42,14 @@ class Column:
     unit: str = ""
     fs: float | None = None  #: The sampling rate, if the file states one.
     is_signal: bool = False  #: Whether the format itself says that this is a waveform.
+    start: float = 0.0  #: When it began, in seconds after the file's other columns.
+    variable: str = ""  #: The array that it came from, where that is not its name.
+
+    @cached_property
+    def filled(self) -> Array:
+        """The values that are not missing."""
+        missing = np.isnan(self.values)
+        return self.values[~missing] if missing.any() else self.values
 
 
 @dataclass
@@ -30,41 +57,49 @@ class Table:
     """A file's columns, and what its header says about all of them."""
 
     columns: list[Column]
+    notes: list[str] = field(default_factory=list)  #: What was left out, repaired or assumed.
     axis_unit: str = ""  #: The stated unit of the horizontal axis.
-    breaks: list[int] = field(default_factory=list)  #: Rows that follow an interruption.
+    breaks: Sequence[int] = ()  #: Rows that follow an interruption.
     simulated: bool = False
+
+    def listed(self, columns: Sequence[Column]) -> list[str | int]:
+        """Return the columns as `channels=` would name them."""
+        names = [column.name for column in self.columns]
+        is_clear = [column.name and names.count(column.name) == 1 for column in columns]
+        pairs = zip(columns, is_clear, strict=True)
+        return [column.name if clear else self.columns.index(column) for column, clear in pairs]
+
+
+def left_out(what: str, items: Sequence[object]) -> list[str]:
+    """Return the note that lists what was not used, or no note if that is nothing."""
+    shown = ", ".join(repr(item[:60] if isinstance(item, str) else item) for item in items[:12])
+    more = f" and {len(items) - 12} more" if len(items) > 12 else ""
+    return [f"Left out {what}: {shown}{more}."] if items else []
 
 
 def spectrum_error(because: str) -> ReadError:
     """Return the error for a file that holds a spectrum."""
-    return ReadError(
-        f"it holds a spectrum, not a waveform ({because}). Export the time signal instead."
-    )
+    return ReadError(f"it holds a spectrum, not a waveform ({because}). Export the time signal.")
 
 
-def check_size(amount: float, limit: int, what: str) -> None:
-    """Refuse a file past one of the two limits."""
+def check_size(amount: float, what: str = "values", limit: int | None = None) -> None:
+    """Refuse a file past a limit, before it is loaded."""
+    limit = limit or (MOST_VALUES if what.startswith("values") else MOST_BYTES)
     if amount > limit:
-        raise ReadError(
-            f"it comes to {amount:,.0f} {what}, past the limit of {limit:,}. "
-            "Split it into shorter recordings."
-        )
+        raise ReadError(f"it comes to {amount:,.0f} {what}, past the limit of {limit:,}. Split it.")
 
 
-def choose_part(sizes: Mapping[str, int], wanted: str | None) -> str:
-    """Pick the archive member, sheet or group that holds the recording, or ask which."""
+def choose_part(sizes: Mapping[str, int], wanted: str | None) -> tuple[str, list[str]]:
+    """Return the archive member, sheet or group to read, and a note on the others. Or ask which."""
+    data = {name: n for name, n in sizes.items() if not re.match(r"meta(data)?\b", name, re.I)}
+    large = [name for name, size in data.items() if size > FEW * max(data.values())]
     if wanted is not None:
-        matches = [name for name in sizes if name.casefold() == wanted.casefold()]
-        if not matches:
-            raise ReadError(f"it has no part {wanted!r}. Choose part= from {list(sizes)}.")
-        return matches[0]
-    data = {
-        name: size for name, size in sizes.items() if not re.match(r"meta(data)?\b", name, re.I)
-    }
-    large = [name for name, size in data.items() if size > 0.02 * max(data.values())]
-    if not large:
+        chosen = [name for name in sizes if name.casefold() == str(wanted).casefold()]
+        if not chosen:
+            raise Question(f"it has no part {wanted!r}. Choose part= from {list(sizes)}.")
+    elif not large:
         raise ReadError("it is empty.")
-    for names in large, [name for name in large if re.search("accel|vibr", name, re.I)]:
-        if len(names) == 1:
-            return names[0]
-    raise ReadError(f"it holds several recordings. Choose one of {large[:20]} with part=.")
+    elif len(chosen := [n for n in large if re.search("accel|vibr", n, re.I)] or large) > 1:
+        raise Question(f"it holds several recordings. Choose one of {large[:20]} with part=.")
+    others = [name for name, size in sizes.items() if size and name != chosen[0]]
+    return chosen[0], left_out(f"the parts other than {chosen[0]!r}", others)

@@ -67,7 +67,7 @@ export default () => {
   }
 
   function nextStep(model) {
-    const files = model.get("files").map(({ name }) => name);
+    const files = model.get("files");
     if (state.current) {
       const more = state.queue.length ? `, with ${state.queue.length} more to come` : "";
       const { name, size: bytes } = state.current.file;
@@ -78,14 +78,10 @@ export default () => {
     if (!files.length && !model.get("changed"))
       return "You have uploaded nothing yet, so the steps below use the simulated examples.";
     if (!model.get("changed")) return `You have ${files.length} file(s) here.`;
-    const lacking = ["healthy", "new"].filter((kind) => !files.some((name) => kindOf(name) === kind));
+    const lacking = ["healthy", "new"].filter((kind) => !files.some((file) => file.kind === kind));
     const needs = { healthy: "healthy recordings", new: "recordings to diagnose" };
     const first = files.length && lacking.length ? `Add ${lacking.map((kind) => needs[kind]).join(" and ")}, then` : "Now";
     return `The steps below are out of date. ${first} ${RUN_ALL}.`;
-  }
-
-  function kindOf(name) {
-    return !name.includes("/") ? "new" : /^(normal|healthy)\//i.test(name) ? "healthy" : "fault";
   }
 
   function render({ model, el }) {
@@ -107,7 +103,7 @@ export default () => {
 
     function paintFiles() {
       for (const [kind, { list }] of Object.entries(slots))
-        list.replaceChildren(...model.get("files").filter(({ name }) => kindOf(name) === kind).map(fileRow));
+        list.replaceChildren(...model.get("files").filter((file) => file.kind === kind).map(fileRow));
     }
 
     function paint() {

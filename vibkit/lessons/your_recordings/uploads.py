@@ -22,7 +22,8 @@ from IPython.display import HTML, display
 
 from vibkit._internal.pages import is_still, paragraph
 from vibkit._internal.saving import free_name
-from vibkit.reading.files import CLUTTER, recording_files
+from vibkit.reading.files import is_clutter
+from vibkit.reading.folders import condition_of, recording_files
 
 HERE = Path(__file__).parent
 UPLOADS = Path("my_recordings")  # beside the notebook
@@ -37,12 +38,6 @@ def safe_name(name: str) -> str:
     if safe := re.sub(FORBIDDEN, "_", name).lstrip(".~_ ").rstrip(". "):
         return safe
     raise ValueError(f"{name!r} cannot be used as a name. Give it some letters or digits.")
-
-
-def condition_of(folder_name: str) -> str:
-    """Return the label that a subfolder's name stands for, as `read_folder` does."""
-    label = folder_name.strip()
-    return "normal" if label.casefold() in ("normal", "healthy") else label
 
 
 class _Panel(AnyWidget):
@@ -114,10 +109,13 @@ class Uploader(_Panel):
 
     def refresh(self) -> None:
         """List what is on disk now."""
-        self.files = [
-            {"name": path.relative_to(self.folder).as_posix(), "size": path.stat().st_size}
-            for path in recording_files(self.folder)
-        ]
+        files = []
+        for path in recording_files(self.folder):
+            within = path.relative_to(self.folder)
+            kind = "healthy" if condition_of(within.parts[0]) == "normal" else "fault"
+            kind = kind if len(within.parts) > 1 else "new"
+            files.append({"name": within.as_posix(), "size": path.stat().st_size, "kind": kind})
+        self.files = files
 
     def answer(self, request: dict[str, Any], buffers: Sequence[bytes]) -> tuple[str, list[bytes]]:
         """Take one chunk of a file, or a request to remove one."""
@@ -141,7 +139,7 @@ class Uploader(_Panel):
                 "Export a shorter stretch, or name its folder in the settings."
             )
         name = safe_name(name)
-        if CLUTTER.fullmatch(name):
+        if is_clutter(name):
             raise ValueError("Its name is that of a note or picture. Rename it if it is neither.")
         label = "" if condition is None else condition_of(safe_name(condition))
         if label.casefold() == "unknown":

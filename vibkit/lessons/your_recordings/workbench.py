@@ -19,8 +19,9 @@ from vibkit.diagnosis.verdict import Verdict
 from vibkit.figures.report import report_html
 from vibkit.figures.signals import source_of
 from vibkit.lessons.your_recordings.step import Step
-from vibkit.lessons.your_recordings.uploads import UPLOADS, DownloadButton, condition_of
-from vibkit.reading.files import read, recording_files
+from vibkit.lessons.your_recordings.uploads import UPLOADS, DownloadButton
+from vibkit.reading.folders import read_files, recording_files
+from vibkit.reading.table import Question
 from vibkit.recording import Recording
 
 SETTLE = "Arguments such as fs= go in the settings, the first code cell. Then Run All Cells."
@@ -36,12 +37,14 @@ class Workbench:
         folder: None for the uploads or, only while there are none, the simulated examples.
         max_hz: The highest frequency of interest.
         shaft_hz: A steady shaft speed to work in orders by, or one for each file's name.
-        reading: Arguments for `vk.read`. The examples need none, and take none.
+        reading: Arguments for `vk.read`, each one value or a mapping by file name, as for
+            `vk.read_folder`. The examples need none, and take none.
 
     Attributes:
         recordings: Each file that could be read, by its name within the folder.
         labels: The condition of each training file.
         unread: Why each of the other files could not be read.
+        skipped: The files that are no recordings, such as photos.
         findings: The table from `check_quality` for each recording.
         model: The `Diagnoser`, once `train` has succeeded.
         verdicts: The verdict on each new file, once `diagnose` has run.
@@ -68,35 +71,16 @@ class Workbench:
             if self.uses_examples
             else f"YOUR FILES are in use, from the folder {folder or UPLOADS}."
         )
-        self.recordings: dict[str, Recording] = {}
-        self.labels: dict[str, str] = {}
-        self.unread: dict[str, str] = {}
-        self.findings: dict[str, pd.DataFrame] = {}
+        found = read_files(self.folder, self.reading | {"shaft_hz": shaft_hz})
+        self.recordings, self.labels, self.skipped = found.recordings, found.labels, found.skipped
+        self.unread = {name: str(error) for name, error in found.unread.items()}
+        self._has_questions = any(isinstance(error, Question) for error in found.unread.values())
+        self.findings = {n: check_quality(each, max_hz) for n, each in self.recordings.items()}
         self.model: Diagnoser | None = None
         self.verdicts: dict[str, Verdict] = {}
         self._training: list[str] = []
         self._training_problems: list[str] = []
         self._diagnosis_problems: list[str] = []
-        for path in track(recording_files(self.folder), "Reading files"):
-            self._add(path)
-
-    def _add(self, path: Path) -> None:
-        within = path.relative_to(self.folder)
-        name = within.as_posix()
-        try:
-            recording = read(path, **self.reading).replace(name=name)
-            speed = self.shaft_hz
-            if isinstance(speed, dict) and (speed := speed.get(name)) is None:
-                raise ValueError("shaft_hz gives no speed for this name.")
-            recording = recording if speed is None else recording.with_speed(speed)
-            self.findings[name] = check_quality(recording, self.max_hz)
-        except (ValueError, OSError) as error:
-            reason = str(error).removeprefix(f"Cannot read {path.name}: ")
-            self.unread[name] = f"Cannot read {name}: {reason}"
-            return
-        self.recordings[name] = recording
-        if len(within.parts) > 1:
-            self.labels[name] = condition_of(within.parts[0])
 
     def files(self) -> Step:
         """List the files as they were read, and say why any could not be."""
@@ -113,13 +97,16 @@ class Workbench:
                 "channels": ", ".join(recording.channels),
                 "unit": ", ".join(unit or "not stated" for unit in dict.fromkeys(recording.units)),
                 "origin": source_of([recording]),
+                "notes": " ".join(recording.notes),
             }
             for name, recording in self.recordings.items()
         ]
         rows.sort(key=lambda row: row["use"] == "diagnose")
         problems = [*self.unread.values()]
-        problems += [SETTLE] if any("=" in problem for problem in problems) else []
+        problems += [SETTLE] if self._has_questions else []
         text = f"Read {len(rows)} of {len(rows) + len(self.unread)} files."
+        if self.skipped:
+            text += f" Skipped, as no recordings: {', '.join(self.skipped)}."
         return Step(self.origin, text, tuple(problems), pd.DataFrame(rows))
 
     def quality(self) -> Step:
