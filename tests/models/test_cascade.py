@@ -150,6 +150,30 @@ def test_a_rare_state_of_the_machine_is_no_wild_row():
     assert vk.CascadeClassifier().fit(X, y).set_aside_ == {}
 
 
+def test_the_healthy_gate_is_asked_first():
+    model = vk.CascadeClassifier().fit(*blobs(60, centres={"normal": [0, 0], "fault": [0.5, 0]}))
+    stages = model.stages([[0.5, 0]])
+    assert stages.healthy[0] and stages.known[0]
+    assert model.predict([[0.5, 0]])[0] == "normal"
+
+
+def test_a_shared_gate_holds_out_no_whole_fault():
+    centres = {"normal": [0, 0]} | {f"fault {n}": [20 * n, 20 * (n % 2)] for n in range(1, 6)}
+    model = vk.CascadeClassifier(gate_per_fault=False).fit(*blobs(30, centres=centres))
+    # A copy that lacked the first or the last fault would be centred 10 away from the middle.
+    middles = [copy.kernel_.mean[0] for copy in model.gates_["fault 1"].estimators_]
+    assert middles == pytest.approx([60] * 5, abs=5)
+
+
+def test_c_is_tuned_on_whole_groups():
+    # Each group is a tight clump with an arbitrary label, so only a leak rewards a large C.
+    rng = np.random.default_rng(0)
+    groups = np.tile(np.arange(30), 6)
+    X, y = rng.normal(size=(30, 8))[groups] + rng.normal(0, 0.01, (180, 8)), groups % 5 == 0
+    assert vk.TunedSVC([0.01, 100]).fit(X, y).C_ == 100
+    assert vk.TunedSVC([0.01, 100]).fit(X, y, groups).C_ == 0.01
+
+
 X, y = blobs(20)
 
 

@@ -112,7 +112,20 @@ def test_windows_of_one_recording_stay_on_one_side_of_a_split():
     assert cross_val_score(model, features, y, cv=KFold(shuffle=True, random_state=0)).mean() > 0.95
     assert cross_val_score(model, features, y, cv=GroupKFold(), groups=groups).mean() < 0.7
     loose = {"r_values": [0.0], "n_values": [0.0], "classifier": model}
-    assert threshold_sweep(X[::2], y[::2], 1000, groups=groups[::2], **loose).accuracy < 0.7
+    rows = rng.permutation(len(X))[::2]  # in order, plain folds would keep recordings whole too
+    assert threshold_sweep(X[rows], y[rows], 1000, **loose).accuracy > 0.9
+    assert threshold_sweep(X[rows], y[rows], 1000, groups=groups[rows], **loose).accuracy < 0.7
+
+
+def test_the_sweep_passes_the_groups_on_to_its_classifier(switchgear):
+    class Classifier(GaussianNB):
+        def fit(self, X, y, groups=None):
+            seen.append(len(set(groups)))
+            return super().fit(X, y)
+
+    seen, one_cell = [], {"r_values": [0.9], "n_values": [0.6], "classifier": Classifier()}
+    threshold_sweep(*switchgear, 10_000, groups=np.arange(240) // 20, **one_cell)
+    assert seen == [8] * 3
 
 
 def test_class_scores_match_scikit_learn():
