@@ -22,7 +22,7 @@ LAYERS = [
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
 MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "vibkit").rglob("*.py"))
-NOT_YET_TIDY = {"08_honest_evaluation", "vibkit/evaluation/splits.py"}
+NOT_YET_TIDY = {"08_honest_evaluation"}
 
 
 def names_used(source):

@@ -63,11 +63,17 @@ def test_the_report_is_self_contained_keeps_names_as_text_and_overwrites_nothing
     name = "</script><blink>"
     healthy = vk.Recording(CLEAN, 1000, name, name, name)
     broken = healthy.replace(signals=np.clip(CLEAN + 3 * np.sin(900 * TIME), -3, 3))
-    model = vk.Diagnoser(normal=name).fit([healthy])
+    model = vk.Diagnoser(normal=name).fit([healthy, healthy.replace(name=f"{name} 2")])
     (tmp_path / "report.html").write_text("mine")
     path = vk.save_report(model, [healthy, broken], tmp_path / "report.html")
     assert (path.name, (tmp_path / "report.html").read_text()) == ("report-2.html", "mine")
     text = path.read_text("utf-8")
     assert ("blink" in Page(text).tags, Page(text).links) == (False, [])
-    for part in "<strong>unknown</strong>", "clipping", "Height above the floor", "blocks of time":
+    for part in (
+        "<strong>unknown</strong>",
+        "clipping",
+        "Height above the floor",
+        "blocks of time",
+        "is a copy of",
+    ):
         assert part in text

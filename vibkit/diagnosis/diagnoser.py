@@ -1,52 +1,64 @@
 """From whole recordings to a verdict: the model that we recommend for a real machine."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from typing import Any, Self
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import signal
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from vibkit._internal.progress import track
 from vibkit._internal.validation import Array, check_count, check_positive, one_per_record
 from vibkit.dataset import Dataset
-from vibkit.diagnosis.spectral import NearestSpectrum, ShrunkLDA, changes
-from vibkit.diagnosis.training_plan import SAME_SPEED, calibration_groups, window_length
-from vibkit.diagnosis.verdict import Verdict
-from vibkit.features.line_spectra import LineSpectra
-from vibkit.models.cascade import CascadeClassifier, Stages, check_labels
-from vibkit.models.gate import CalibratedGate, records_needed
+from vibkit.diagnosis import explaining
+from vibkit.diagnosis.baseline import Baseline, Candidate
+from vibkit.diagnosis.changes import find_change
+from vibkit.diagnosis.conditions import WIDEST, Condition
+from vibkit.diagnosis.judging import UNKNOWN, Judge, Judgement
+from vibkit.diagnosis.running import estimate_speed, has_stated_speed
+from vibkit.diagnosis.verdict import NOT_JUDGED, Verdict, largest_changes
 from vibkit.recording import Recording
 
-EVIDENCE_LINES = 8
+
+class Finding(NamedTuple):
+    """The judgement that decides a recording, with what is needed to explain it."""
+
+    judgement: Judgement
+    judge: Judge
+    rows: Array
+    changed: tuple[float, float] | None
 
 
 class Diagnoser(ClassifierMixin, BaseEstimator):
     """Learn a machine's conditions from whole recordings, and diagnose new ones (lesson 08).
 
-    It cuts the recordings into windows, describes them by `LineSpectra`, and trains a
-    `CascadeClassifier` on those. It works in orders when the recordings have `turns`, and in Hz
-    otherwise. From healthy recordings alone, it answers healthy or "unknown".
+    It checks the training recordings, sorts each condition's into operating states, and sets a
+    limit on how far a recording may be from its state. The nearest condition whose limit a new
+    recording is within gives the label. It works in orders when the recordings have `turns`, and
+    in Hz otherwise. From healthy recordings alone, it answers healthy or "unknown".
 
     Args:
         normal: The label of the healthy recordings.
-        false_alarm: The share of a known condition's recordings that may be turned away.
+        false_alarm: The share of a known condition's recordings that may be turned away, in
+            operating states that training covers.
         softness: Lines lower than about this many times the floor count as noise.
-        lines: How many of the most changed lines a gate averages.
-        allowance: The extra change, in dB, that a gate allows for what differs from run to run
-            when it has no repeat recordings to measure that on. Each repeat reduces it.
+        lines: How many of the most changed lines a distance averages.
+        allowance: The extra change, in dB, allowed for what differs from run to run when there
+            are no repeat recordings to measure that on. Each repeat reduces it. No limit at a
+            trained speed is set above 5 dB plus this.
 
     Attributes:
         classes_: The labels seen in training.
+        set_aside_: A table of what training left out: which recording, which seconds, and why.
+        states_: A table of each condition's operating states, with their recordings and limits.
+        notes_: Sentences on what was set aside, and on anything else to check in the baseline.
         calibration_: For each label, "recordings" if whole repeats were held out to set its
-            gate, or "blocks of time", which understate the scatter between days and remountings.
-        speeds_: The training recordings' shaft speeds in Hz, or None when working in Hz.
+            limit, or "blocks of time", which understate the scatter between days and remountings.
+        speeds_: The shaft speeds in Hz of the recordings learnt from, or None when working in Hz.
         features_: The `LineSpectra` in use, with the window length that was chosen.
-        cascade_: The fitted cascade.
     """
 
     def __init__(
@@ -68,77 +80,83 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
         recordings: Sequence[Recording],
         labels: ArrayLike | None = None,
         groups: ArrayLike | None = None,
+        states: ArrayLike | None = None,
     ) -> Self:
         """Train on recordings. With no `labels`, all are taken to be healthy.
 
         `groups` marks recordings that belong together, such as those from one day or mounting.
-        The gates are then calibrated on whole groups, and so allow for what differs between them.
-        Groups at different speeds are not repeats of each other, and are never held out whole.
+        Limits are then set on whole groups, and so allow for what differs between them.
+        `states` names each recording's operating state, such as its load. The model finds states
+        by itself, but doubts a single recording that is unlike all others unless it is named here.
         """
-        check_positive(self.softness, "softness")
-        check_positive(self.allowance, "allowance", or_zero=True)
-        check_count(self.lines, "lines")
-        recordings = _listed(recordings)
+        self._check_settings()
+        recordings = _named(recordings)
         data = Dataset(recordings, [self.normal] * len(recordings) if labels is None else labels)
-        groups = None if groups is None else one_per_record(groups, len(data), "groups")
-        check_labels(np.unique(data.labels).tolist(), self.normal, "unknown")
-        speeds = _speeds(data.recordings)
+        _check_labels(data.labels.tolist(), self.normal)
+        _check_turns(data.recordings)
+        groups = _numbered(range(len(data)) if groups is None else groups, len(data), "groups")
+        stated = _numbered([0] * len(data) if states is None else states, len(data), "states")
+        candidates = list(map(Candidate, data.recordings, data.labels.tolist(), groups, stated))
+        ceiling = WIDEST + self.allowance
+        baseline = Baseline(candidates, self.normal, ceiling, self.softness, self.lines)
 
-        window = window_length(data, speeds is not None, records_needed(self.false_alarm))
-        fastest = None if speeds is None else float(speeds.max())
-        features = LineSpectra(data.fs, window, fastest, self.softness, _tracked(data.recordings))
-        rows = [features.transform(recording) for recording in track(data.recordings, "Features")]
-        counts = [len(part) for part in rows]
-        held_out_by = calibration_groups(data.labels, speeds, groups, self.false_alarm)
-        # In this order, a block of rows is the same stretch of time from each recording.
-        order = np.argsort(np.concatenate([np.arange(n) / n for n in counts]), kind="stable")
-        X, y = np.concatenate(rows)[order], np.repeat(data.labels, counts)[order]
-
-        gate = CalibratedGate(NearestSpectrum(self.lines), allowance=self.allowance)
-        cascade = CascadeClassifier(
-            self.normal, self.false_alarm, normal_gate=gate, fault_gate=gate, classifier=ShrunkLDA()
-        )
-        self.cascade_ = cascade.fit(X, y, np.repeat(held_out_by, counts)[order])
-        # The cascade names faults alone. The nearest condition may also be the healthy one.
-        self.nearest_ = ShrunkLDA().fit(X, y)
-        self.features_, self.speeds_ = features, speeds
-        self.classes_, self.calibration_ = cascade.classes_, cascade.calibration_
-        self.channels_, self.units_ = recordings[0].channels, recordings[0].units
-        self.columns_ = features.columns(self.channels_)
-        self.simulated_ = data.simulated
+        self.classes_ = np.unique(data.labels)
+        runs = {
+            label: [run for run in baseline.runs if run.label == label]
+            for label in self.classes_.tolist()
+        }
+        settings = self.false_alarm, self.allowance
+        self.judges_ = [
+            Judge(
+                {label: Condition(own, view, ruler, *settings) for label, own in runs.items()},
+                self.normal,
+                self.false_alarm,
+            )
+            for view, ruler in enumerate(baseline.rulers)
+        ]
+        conditions, in_orders = self.judges_[0].conditions, baseline.features.in_orders
+        self.calibration_ = {label: each.calibration for label, each in conditions.items()}
+        self.features_, self.set_aside_ = baseline.features, baseline.set_aside
+        self.speeds_ = np.array([run.speed for run in baseline.runs]) if in_orders else None
+        self.channels_, self.units_ = data.recordings[0].channels, data.recordings[0].units
+        self.live_, self.simulated_ = baseline.live, data.simulated
+        self.quietest_ = np.min([run.level for run in baseline.runs], axis=0)
+        self.clips_ = baseline.clips
+        self.states_ = explaining.states_table(conditions, in_orders)
+        self.notes_ = tuple(explaining.on_baseline(self.set_aside_, self.judges_[0], self._dead))
         return self
 
     def diagnose(self, recording: Recording) -> Verdict:
         """Return the verdict on one recording, whose rate, channels and units match training."""
-        X = self._features_of(recording)
-        gates = self.cascade_.gates_
-        raw = {name: gate.raw_scores(X) for name, gate in gates.items()}
-        p_values = {name: gates[name].p_values(scores) for name, scores in raw.items()}
-        label, *by_window = self._labels(X, p_values.__getitem__)
-        [nearest] = self.nearest_.predict(X.mean(axis=0, keepdims=True)).tolist()
-        conditions = {
-            "distance (dB)": [-np.median(scores) for scores in raw.values()],
-            "limit (dB)": [-gate.threshold_ for gate in gates.values()],
-            "p-value": [np.median(values) for values in p_values.values()],
-        }
-        copies = gates[self.normal].estimators_
-        healthy = np.mean([copy.neighbours(X).mean(axis=(0, 1)) for copy in copies], axis=0)
-        spectra = self.columns_.assign(recording=X.mean(axis=0), healthy=healthy)
+        recording = self._matched(recording)
+        finding = self._examine(recording)
+        if isinstance(finding, str):
+            return Verdict.not_judged(recording, finding)
+        judgement, judge, rows, changed = finding
+        ruler, healthy = judge.healthy.ruler, judgement.gates[self.normal].reference
+        spectra = ruler.columns.assign(recording=judgement.mean, healthy=healthy)
+        notes = explaining.on_verdict(judgement, judge, self._speed(recording), self.speeds_)
+        notes += explaining.on_dead_channels(self._dead)
+        if self.simulated_ and not recording.simulated:
+            notes.append("The model was trained on simulated data, but this recording is not.")
         return Verdict(
             name=recording.name,
-            label=label,
-            nearest=nearest if label == "unknown" else label,
-            confidence=by_window.count(label) / len(X),
-            conditions=pd.DataFrame(conditions, pd.Index(list(gates), name="condition")),
-            evidence=_largest_changes(spectra),
+            label=judgement.label,
+            nearest=judgement.nearest,
+            confidence=judge.share_agreeing(rows, judgement),
+            conditions=judgement.table,
+            evidence=largest_changes(spectra, ruler.changes(judgement.mean, healthy)),
             spectra=spectra,
-            notes=tuple(self._notes(recording, label, nearest)),
+            notes=tuple(notes),
             simulated=recording.simulated,
+            changed=changed,
+            by_pattern=judgement.by_pattern,
         )
 
     def predict(self, recordings: Sequence[Recording]) -> Array:
         """Return just the label of each recording."""
-        labels = [self._label(each) for each in track(_listed(recordings), "Diagnosing")]
+        found = (self._examine(self._matched(r)) for r in track(_named(recordings), "Diagnosing"))
+        labels = [NOT_JUDGED if isinstance(each, str) else each.judgement.label for each in found]
         return np.array(labels, dtype=None if isinstance(self.normal, str) else object)
 
     def score(self, recordings: Sequence[Recording], labels: ArrayLike) -> float:
@@ -146,7 +164,16 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
         predicted = self.predict(recordings)
         return float(np.mean(predicted == one_per_record(labels, len(predicted), "labels")))
 
-    def _features_of(self, recording: Recording) -> Array:
+    def _check_settings(self) -> None:
+        check_positive(self.softness, "softness")
+        check_positive(self.allowance, "allowance", or_zero=True)
+        check_count(self.lines, "lines")
+        if not isinstance(self.false_alarm, float | np.floating) or not 0 < self.false_alarm < 1:
+            raise ValueError(
+                f"false_alarm must be above 0 and below 1 (5% is 0.05), not {self.false_alarm!r}."
+            )
+
+    def _matched(self, recording: Recording) -> Recording:
         check_is_fitted(self)
         if not isinstance(recording, Recording):
             raise ValueError("Pass one Recording. Wrap an array as vk.Recording(signals, fs).")
@@ -156,75 +183,71 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
                 f"The model works in orders, but the recording {recording.name!r} has no turns. "
                 "Give it a tachometer's turns, or a steady speed with .with_speed(shaft_hz)."
             )
-        return self.features_.transform(recording, cover=True)
+        recording = recording.select(*self.live_) if self._dead else recording
+        if len(self.judges_) > 1 and has_stated_speed(recording):
+            # Training had a tachometer, so it knows true speeds, and this may be a nameplate's.
+            with suppress(ValueError):
+                speed = estimate_speed(recording, self._speed(recording))
+                return recording.with_speed(speed)
+        return recording
 
-    def _label(self, recording: Recording) -> Any:
-        X = self._features_of(recording)
-        return self._labels(X, cache(lambda label: self.cascade_.gates_[label].score_samples(X)))[0]
+    @property
+    def _dead(self) -> list[str]:
+        return [name for row, name in enumerate(self.channels_) if row not in self.live_]
 
-    def _labels(self, X: Array, p_values: Callable[[Any], Array]) -> list[Any]:
-        """Return the cascade's answer for the whole recording, and then for each window.
+    def _speed(self, recording: Recording) -> float:
+        return (self.features_.in_orders and recording.shaft_hz) or 1.0
 
-        For the whole, the classifier sees the mean window, and each gate the median p-value.
-        """
+    def _examine(self, recording: Recording) -> Finding | str:
+        """Return what a matched recording shows, or why it can support no verdict."""
+        if why := explaining.why_not_judged(recording, self.quietest_):
+            return why
+        rows, spans = self.features_.describe(recording)
+        judge, speed = self.judges_[0], self._speed(recording)
+        if len(self.judges_) > 1 and has_stated_speed(recording):
+            rows, judge = self.features_.pooled(rows), self.judges_[1]
+        whole = judge.judge(rows, speed)
 
-        def accepted(label: Any) -> Array:
-            return (
-                np.r_[np.median(p_values(label)), p_values(label)]
-                >= self.cascade_.gates_[label].offset_
-            )
-
-        fault = self.cascade_.classifier_.predict(np.vstack([X.mean(axis=0), X]))
-        by_gate = {label: accepted(label) for label in {self.normal, *fault.tolist()}}
-        known = np.array([by_gate[label][row] for row, label in enumerate(fault.tolist())])
-        return self.cascade_.decide(Stages(by_gate[self.normal], known, fault)).tolist()
-
-    def _notes(self, recording: Recording, label: Any, nearest: Any) -> list[str]:
-        notes = []
-        if self.speeds_ is not None and (speed := recording.shaft_hz):
-            low, high = self.speeds_.min(), self.speeds_.max()
-            if np.abs(self.speeds_ / speed - 1).min() > SAME_SPEED:
-                where = "between the speeds" if low < speed < high else "outside the range"
-                notes.append(
-                    f"The speed, {speed:.1f} Hz, is {where} trained on ({low:.1f} to {high:.1f} "
-                    "Hz), and that alone can make a known condition unknown."
-                )
-        if label == self.normal != nearest:
-            notes.append(f"It is within the healthy limit, but leans towards {nearest}.")
-        if label == "unknown" and self.calibration_[nearest] == "blocks of time":
-            notes.append(
-                f"The limit for {nearest} was set on blocks of time, with no repeat recordings. "
-                "Another day or a remounted sensor can exceed it."
-            )
-        if self.simulated_ and not recording.simulated:
-            notes.append("The model was trained on simulated data, but this recording is measured.")
-        return notes
+        # If only a part is healthy, the other part decides, however small it is.
+        sides = find_change(rows, judge.healthy.ruler, judge.healthy.gate(whole.mean, speed).limit)
+        parts = [(judge.judge(rows[side], speed), side) for side in sides]
+        unhealthy = [(part, side) for part, side in parts if part.label != self.normal]
+        if len(unhealthy) == 1 or (unhealthy and whole.label == self.normal):
+            part, side = unhealthy[0]
+            return Finding(part, judge, rows, (spans[side[0], 0].item(), spans[side[-1], 1].item()))
+        is_healthy = whole.label == self.normal
+        doubt = explaining.why_not_healthy(recording, spans, self.clips_) if is_healthy else ""
+        return doubt or Finding(whole, judge, rows, None)
 
 
-def _listed(recordings: Sequence[Recording]) -> list[Recording]:
+def _named(recordings: Sequence[Recording]) -> list[Recording]:
+    """Return a list in which each recording has a name to be called by."""
     if isinstance(recordings, Recording | Dataset):
         raise ValueError("Pass a list of recordings: [recording], or a Dataset's .recordings.")
-    return list(recordings)
+    return [
+        each.replace(name=f"recording {number}") if getattr(each, "name", None) == "" else each
+        for number, each in enumerate(recordings, start=1)
+    ]
 
 
-def _speeds(recordings: Sequence[Recording]) -> Array | None:
+def _numbered(values: ArrayLike, count: int, name: str) -> list[int]:
+    return pd.factorize(one_per_record(values, count, name))[0].tolist()
+
+
+def _check_labels(labels: list[Any], normal: Any) -> None:
+    if normal not in labels:
+        raise ValueError(
+            f"No recording has the healthy label {normal!r}; the labels are {sorted(set(labels))}. "
+            "Add healthy recordings, or say which label is healthy with normal=..."
+        )
+    for answer in {UNKNOWN, NOT_JUDGED} & set(labels):
+        raise ValueError(f"{answer!r} is one of the diagnoser's own answers. Use another label.")
+
+
+def _check_turns(recordings: Sequence[Recording]) -> None:
     without = [recording.name for recording in recordings if recording.turns is None]
     if 0 < len(without) < len(recordings):
         raise ValueError(
             f"Some recordings have turns, but {without[0]!r} has none. Give it a speed with "
             ".with_speed(shaft_hz), or drop the others' with .replace(turns=None)."
         )
-    return None if without else np.array([recording.shaft_hz for recording in recordings])
-
-
-def _tracked(recordings: Sequence[Recording]) -> bool:
-    """Whether all turns were measured. Those from a stated speed are perfectly even."""
-    return all(each.turns is not None and np.ptp(np.diff(each.turns)) > 1e-9 for each in recordings)
-
-
-def _largest_changes(spectra: pd.DataFrame) -> pd.DataFrame:
-    change = changes(spectra["recording"].to_numpy(), spectra["healthy"].to_numpy()[None])
-    peaks = signal.find_peaks(np.pad(np.abs(change), 1), distance=3)[0] - 1
-    largest = peaks[np.argsort(-np.abs(change[peaks]))[:EVIDENCE_LINES]]
-    lines = spectra.loc[largest, ["channel", "view", "at", "unit"]]
-    return lines.assign(**{"change (dB)": change[largest]}).reset_index(drop=True)

@@ -67,7 +67,7 @@ def why_unusable(x: Array, fs: float) -> str:
 
 
 def _is_dead(steps: Array) -> bool:
-    return np.count_nonzero(steps) < min(8, len(steps) / 100)
+    return bool(np.count_nonzero(steps) < min(8, len(steps) / 100))
 
 
 def _held_by_chance(steps: Array) -> float:
@@ -113,10 +113,10 @@ def _findings(x: Array, unit: str) -> list[tuple[str, str, str]]:
 def clipped_share(x: Array) -> float:
     """The share of samples piled up at either extreme, far beyond those just inside it."""
     clipped = 0
-    for extreme in x.min(), x.max():
-        distance = np.round(np.abs(x - extreme) / np.ptp(x), 6)
-        at_limit = np.count_nonzero(distance == 0)
-        nearby = distance[(distance > 0) & (distance < 0.1)]
+    low, high = x.min(), x.max()
+    for extreme, near in (low, x < low + (high - low) / 10), (high, x > high - (high - low) / 10):
+        distance = np.round(np.abs(x[near] - extreme) / (high - low), 6)
+        at_limit, nearby = np.count_nonzero(distance == 0), distance[distance > 0]
         # A clean sine also lingers near its peaks, but then the next values are as common.
         if (
             at_limit >= 5

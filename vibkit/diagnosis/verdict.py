@@ -4,7 +4,15 @@ import html
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from scipy import signal
+
+from vibkit._internal.validation import Array
+from vibkit.recording import Recording
+
+NOT_JUDGED = "not judged"
+EVIDENCE_LINES = 8
 
 
 @dataclass(frozen=True, repr=False)
@@ -12,49 +20,77 @@ class Verdict:
     """A diagnosis with its reasons (lesson 08)."""
 
     name: str  #: The recording's name.
-    label: Any  #: A trained label, or "unknown".
-    nearest: Any  #: The known condition that it is most like, even when it is unknown.
+    #: A trained label; "unknown"; or "not judged", for a stopped machine or a failed sensor.
+    label: Any
+    nearest: Any  #: The known condition that it is most like, or None if it was not judged.
     confidence: float  #: The share of its windows that, taken alone, get the same label.
-    #: For each known condition: how far the most changed lines are from it and how far they may
-    #: be, in dB, and the share of its own held-out windows that were as far (the p-value).
+    #: For each known condition: how far the recording is from it and how far it may be, in dB,
+    #: and the share of its own recordings expected to be as far (the p-value).
     conditions: pd.DataFrame
     evidence: pd.DataFrame  #: The lines that differ most from the healthy machine.
     spectra: pd.DataFrame  #: Every feature, in dB, for the "recording" and when "healthy".
-    notes: tuple[str, ...]  #: Reasons for caution, such as a speed outside the training range.
+    notes: tuple[str, ...]  #: Reasons for caution, or why it was not judged.
     simulated: bool  #: Whether the recording was simulated.
+    #: If the recording is healthy only in part: the seconds between which the label holds.
+    changed: tuple[float, float] | None = None
+    by_pattern: bool = False  #: Whether the speed was new, so that patterns were compared.
+
+    @classmethod
+    def not_judged(cls, recording: Recording, why: str) -> "Verdict":
+        """Return the verdict on a recording that can support none."""
+        conditions = pd.DataFrame(columns=["distance (dB)", "limit (dB)", "p-value"], dtype=float)
+        line = ["channel", "view", "at", "unit"]
+        evidence = pd.DataFrame(columns=[*line, "change (dB)"])
+        spectra = pd.DataFrame(columns=[*line, "recording", "healthy"])
+        tables = conditions, evidence, spectra
+        return cls(recording.name, NOT_JUDGED, None, 0.0, *tables, (why,), recording.simulated)
 
     def __repr__(self) -> str:
         return " ".join([f"{self.name or 'Recording'}: {self.summary}", *self.notes])
 
     @property
     def summary(self) -> str:
-        """The verdict in a sentence or two."""
-        distance, limit = self.conditions.loc[self.nearest, ["distance (dB)", "limit (dB)"]]
+        """The verdict in a few sentences."""
+        if self.nearest is None:
+            return f"{self.label}."
+        opening = f"{self.label}, in {self.confidence:.0%} of its windows."
+        if self.changed:
+            start, stop = self.changed
+            opening = f"{self.label}, from about {start:.2f} to {stop:.2f} s: it changed."
         likeness = "" if self.label == self.nearest else f" The nearest known is {self.nearest}."
+        distance, limit = self.conditions.loc[self.nearest, ["distance (dB)", "limit (dB)"]]
+        digits = next((n for n in (1, 2) if round(distance, n) != round(limit, n)), 3)
+        what = "Its pattern of lines is" if self.by_pattern else "Its most changed lines are"
         return (
-            f"{self.label}, in {self.confidence:.0%} of its windows.{likeness} "
-            f"In a typical window, its most changed lines are {distance:.1f} dB from that "
-            f"condition, which allows {limit:.1f} dB."
+            f"{opening}{likeness} {what} {distance:.{digits}f} dB from that condition, "
+            f"which allows {limit:.{digits}f} dB."
         )
 
     def to_html(self) -> str:
         """Return the verdict and its evidence as a piece of HTML. Names in it stay text."""
         origin = "Simulated data." if self.simulated else "Measured data."
         sentences = [f"Verdict: {self.summary}", *self.notes, origin]
-        return "\n".join(
-            [
-                '<div class="tex2jax_ignore mathjax_ignore">',
-                f"<p class=verdict><strong>{html.escape(self.name or 'Recording')}</strong></p>",
-                *(f"<p>{html.escape(sentence)}</p>" for sentence in sentences),
-                "<p>The lines that differ most from the healthy machine, over all windows:</p>",
-                self.evidence.round(2).to_html(index=False, border=0),
+        parts = [
+            f"<p class=verdict><strong>{html.escape(self.name or 'Recording')}</strong></p>",
+            *(f"<p>{html.escape(sentence)}</p>" for sentence in sentences),
+        ]
+        if self.nearest is not None:
+            digits = {"distance (dB)": 2, "limit (dB)": 2, "p-value": 3}
+            parts += [
+                "<p>The lines that differ most from the healthy machine:</p>",
+                self.evidence.round({"at": 2, "change (dB)": 1}).to_html(index=False, border=0),
                 "<p>Against each known condition:</p>",
-                self.conditions.round({"distance (dB)": 1, "limit (dB)": 1, "p-value": 3})
-                .reset_index()
-                .to_html(index=False, border=0),
-                "</div>",
+                self.conditions.round(digits).reset_index().to_html(index=False, border=0),
             ]
-        )
+        return "\n".join(['<div class="tex2jax_ignore mathjax_ignore">', *parts, "</div>"])
 
     def _repr_html_(self) -> str:
         return self.to_html()
+
+
+def largest_changes(spectra: pd.DataFrame, change: Array) -> pd.DataFrame:
+    """Return the separate lines that changed most, given each feature's change in dB."""
+    peaks = signal.find_peaks(np.pad(np.abs(change), 1), distance=3)[0] - 1
+    largest = peaks[np.argsort(-np.abs(change[peaks]))[:EVIDENCE_LINES]]
+    lines = spectra.loc[largest, ["channel", "view", "at", "unit"]]
+    return lines.assign(**{"change (dB)": change[largest].astype(float)}).reset_index(drop=True)

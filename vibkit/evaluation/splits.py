@@ -1,6 +1,6 @@
 """Score any method on named splits of the same recordings, with one answer per recording."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +10,6 @@ from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from vibkit._internal.validation import Array
 from vibkit.dataset import Dataset
-from vibkit.diagnosis.diagnoser import Diagnoser
 from vibkit.evaluation.scores import accuracy_interval, majority_vote
 from vibkit.recording import Recording
 
@@ -45,43 +44,16 @@ def window_answers(
     groups = np.repeat(np.arange(len(data)), [len(part) for part in rows])
     X, y = np.concatenate(rows), data.labels[groups]
     tables = []
-    for split, column in _possible(data, splits).items():
+    for split, column in possible(data, splits).items():
         if column is None:
             folds = np.random.default_rng(seed).permutation(len(y)) % SHUFFLED_FOLDS
         else:
             folds = data.table[column].to_numpy()[groups]
         predicted = cross_val_predict(model, X, y, groups=folds, cv=LeaveOneGroupOut())
         share = np.bincount(groups, predicted == y) / np.bincount(groups)
-        tables.append(_table(data, split, answer=majority_vote(predicted, groups), share=share))
-    return pd.concat(tables, ignore_index=True)
-
-
-def diagnoser_answers(
-    data: Dataset, splits: Splits, healthy: Sequence[Recording] = ()
-) -> pd.DataFrame:
-    """Diagnose every recording while it is held out (lesson 08).
-
-    The diagnoser takes whole recordings, so shuffled splits are skipped. `healthy` recordings
-    join every training set and are never tested.
-
-    Returns:
-        A row per split and recording: its "name" and true "label", the "answer", which may be
-        "unknown", and the "nearest" known condition.
-    """
-    tables = []
-    for split, column in _possible(data, splits).items():
-        if column is None:
-            continue
-        verdicts = {}
-        for rows in data.table.groupby(column).indices.values():
-            train = data.subset(np.delete(np.arange(len(data)), rows))
-            labels = [*train.labels.tolist(), *["normal"] * len(healthy)]
-            model = Diagnoser().fit([*train.recordings, *healthy], labels)
-            for row in rows:
-                verdict = model.diagnose(data.recordings[row])
-                verdicts[row] = verdict.label, verdict.nearest
-        answer, nearest = np.transpose([verdicts[row] for row in range(len(data))])
-        tables.append(_table(data, split, answer=answer, nearest=nearest))
+        tables.append(
+            answer_table(data, split, answer=majority_vote(predicted, groups), share=share)
+        )
     return pd.concat(tables, ignore_index=True)
 
 
@@ -109,7 +81,8 @@ def compare(answers: Mapping[str, pd.DataFrame], split: str) -> pd.DataFrame:
     )
 
 
-def _possible(data: Dataset, splits: Splits) -> Splits:
+def possible(data: Dataset, splits: Splits) -> Splits:
+    """Return the splits that these recordings allow: a held-out column needs two values."""
     if missing := set(splits.values()) - {None, *data.table}:
         raise ValueError(f"The table has no column {missing}. Choose from {list(data.table)}.")
     return {
@@ -119,5 +92,6 @@ def _possible(data: Dataset, splits: Splits) -> Splits:
     }
 
 
-def _table(data: Dataset, split: str, **columns: Array) -> pd.DataFrame:
+def answer_table(data: Dataset, split: str, **columns: Array) -> pd.DataFrame:
+    """Return a row for each recording, with its name, its true label and these columns."""
     return data.table[["name", "label"]].assign(split=split, **columns)

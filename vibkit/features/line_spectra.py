@@ -6,7 +6,8 @@ octaves (where impacts ring), and its level in half-octave bands.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,8 +19,7 @@ from vibkit._internal.validation import Array
 from vibkit.recording import Recording
 from vibkit.signals.envelope import Band, band_envelope, one_sided
 from vibkit.signals.orders import by_angle
-from vibkit.signals.spectrum import amplitude_spectrum
-from vibkit.signals.statistics import ratio, running_median
+from vibkit.signals.statistics import ratio, running_median, without_offset
 
 HIGHEST_ORDER = 128  # a few harmonics of most gear meshes
 HIGHEST_ENVELOPE = {True: 16, False: 500}  # in orders, or in Hz: beyond most defect frequencies
@@ -27,6 +27,7 @@ OCTAVES = 4  # for envelopes
 HALF_OCTAVES = 16  # for levels
 FLOOR_BINS = 161
 DRIFT = 0.015  # with no tachometer, lines within this share of each other are pooled
+BATCH = 16  # windows described at once, which bounds the memory
 
 
 @dataclass(frozen=True)
@@ -58,27 +59,52 @@ class LineSpectra:
         """The length of a window, with its unit."""
         return f"{self.window} turns" if self.in_orders else f"{self.window / self.fs:.3g} s"
 
-    def transform(self, recording: Recording, cover: bool = False) -> Array:
-        """Return features shaped (window, feature), from windows that span no gap.
+    def transform(self, recording: Recording) -> Array:
+        """Return features shaped (window, feature), from windows that lie end to end."""
+        return self.describe(recording)[0][::2]
 
-        Windows do not overlap, unless `cover` asks for the whole recording to be covered.
+    def describe(
+        self, recording: Recording, stretches: Sequence[slice] | None = None
+    ) -> tuple[Array, Array]:
+        """Return the features of half-overlapping windows, and each one's start and end in seconds.
+
+        The windows cover `stretches`, by default the runs between gaps, and never span two.
         """
-        rows = []
-        for stretch in map(recording.cut, recording.stretches()):
-            length = length_of(stretch, self.in_orders)
-            if length < self.window:
-                continue
-            count = math.ceil(length / self.window) if cover else length // self.window
-            for start in np.linspace(0, length - self.window, count).astype(int):
-                rows.append(self._describe(stretch, start).ravel())
+        rows, spans = [], []
+        for stretch in recording.stretches() if stretches is None else stretches:
+            for samples, turns, starts in self._batches(recording, stretch):
+                x = without_offset(recording.signals[:, samples]).astype(np.float32)
+                rows.append(self._describe(x, turns, starts))
+                ends = np.c_[starts[:-2:2], starts[2::2] + self.window / 2]
+                if turns is not None:
+                    ends = np.interp(ends, np.arange(len(turns)), turns) * self.fs
+                spans.append((samples.start + ends) / self.fs)
         if not rows:
             raise ValueError(
                 f"The recording {recording.name!r} is too short: it needs "
                 f"{self.window_text} without a gap."
             )
-        return np.array(rows, np.float32)
+        return np.concatenate(rows), np.concatenate(spans)
 
-    def columns(self, channels: tuple[str, ...]) -> pd.DataFrame:
+    @cached_property
+    def untracked(self) -> "LineSpectra":
+        """The same features in the wider cells that a stated speed needs."""
+        return replace(self, tracked=False)
+
+    def pooled(self, rows: Array) -> Array:
+        """Turn this object's rows into those of `untracked`."""
+        firsts, offset = [], 0
+        for (_, own), (_, wide) in zip(
+            self._views.values(), self.untracked._views.values(), strict=True
+        ):
+            firsts.append(offset + np.searchsorted(own, wide[:-1]))
+            offset += len(own) - 1
+        width = offset + len(self._level_edges) - 1
+        by_channel = rows.reshape(len(rows), -1, width)
+        cells = np.concatenate([*firsts, np.arange(offset, width)])
+        return np.maximum.reduceat(by_channel, cells, axis=2).reshape(len(rows), -1)
+
+    def columns(self, channels: Sequence[str]) -> pd.DataFrame:
         """Return each feature's channel, view, position and the unit of that position."""
         unit = "orders" if self.in_orders else "Hz"
         views = [
@@ -103,7 +129,8 @@ class LineSpectra:
         """For each spectrum, the band whose envelope it shows, and its cells' edges in bins."""
         per_hz = 1 / (self.fastest or 1)
         reach = min(HIGHEST_ORDER if self.in_orders else np.inf, 0.95 * self.fs / 2 * per_hz)
-        views: dict[str, tuple[Band | None, Array]] = {"spectrum": (None, self._cells(reach))}
+        # The first bin shows only a sensor's drift.
+        views: dict[str, tuple[Band | None, Array]] = {"spectrum": (None, self._cells(reach)[1:])}
         for octave in range(OCTAVES):
             low = self.fs / 2 ** (octave + 2)
             reach = min(HIGHEST_ENVELOPE[self.in_orders], low / 2 * per_hz)
@@ -116,7 +143,7 @@ class LineSpectra:
         return views
 
     def _cells(self, reach: float) -> Array:
-        last = max(2, int(reach / self._spacing))
+        last = max(3, int(reach / self._spacing))
         if self.in_orders and self.tracked:
             return np.arange(1, last + 2)
         steps = math.ceil(math.log(last + 1) / DRIFT)
@@ -129,58 +156,88 @@ class LineSpectra:
         edges = self.fs / 2 * 2 ** (-np.arange(HALF_OCTAVES + 1) / 2)
         return edges[: max(2, np.sum(edges >= 40 / seconds))][::-1]
 
-    def _describe(self, stretch: Recording, start: int) -> Array:
-        """Return one window's features, shaped (channel, feature)."""
-        turns, samples = None, slice(start, start + self.window)
-        if self.in_orders and stretch.turns is not None:
-            turns = stretch.turns[start : start + self.window + 1]
-            samples = slice(int(turns[0] * self.fs), math.ceil(turns[-1] * self.fs) + 1)
-            turns = turns - samples.start / self.fs
-        x = stretch.signals[:, samples]
-        length = fft.next_fast_len(x.shape[1], real=True)
-        spectrum, spacing = one_sided(x, length), self.fs / length
+    def _batches(
+        self, recording: Recording, stretch: slice
+    ) -> Iterator[tuple[slice, Array | None, Array]]:
+        """Yield a few windows' samples, their turns, and the start of each of their segments."""
+        turns, length = None, stretch.stop - stretch.start
+        if self.in_orders:
+            turns = turns_within(recording, stretch)
+            length = len(turns) - 1
+        if length < self.window:
+            return
+        half = self.window // 2
+        windows = 1 + round((length - self.window) / half)
+        starts = np.linspace(0, length - half, 2 * windows + 1)
+        for first in range(0, windows, BATCH):
+            own = starts[2 * first : 2 * (first + BATCH) + 1]
+            start, stop = int(own[0]), math.ceil(own[-1]) + half
+            if turns is None:
+                yield slice(stretch.start + start, stretch.start + stop), None, own - start
+            else:
+                samples = slice(int(turns[start] * self.fs), math.ceil(turns[stop] * self.fs) + 1)
+                yield samples, turns[start : stop + 1] - samples.start / self.fs, own - start
 
+    def _describe(self, x: Array, turns: Array | None, starts: Array) -> Array:
+        """Return a batch's features, shaped (window, feature)."""
+        length = fft.next_fast_len(x.shape[1], real=True)
+        spectrum, spacing = one_sided(x, length).astype(np.complex64), self.fs / length
         parts = []
         for band, edges in self._views.values():
             if band is None:
-                parts.append(self._heights(x, self.fs, turns, edges))
+                parts.append(self._heights(x, self.fs, turns, starts, edges))
             else:
                 steps = fft.next_fast_len(int(2 * (band[1] - band[0]) / spacing) + 2)
                 loudness = band_envelope(spectrum, spacing, band, steps)
-                parts.append(self._heights(loudness, steps * spacing, turns, edges))
+                parts.append(self._heights(loudness, steps * spacing, turns, starts, edges))
+        parts.append(self._levels(x, turns, starts))
+        by_window = np.concatenate(parts, axis=2).swapaxes(0, 1)
+        return by_window.reshape(len(by_window), -1).astype(np.float32)
 
-        bounds = np.round(self._level_edges / spacing).astype(int)
-        power = np.add.reduceat(np.abs(spectrum) ** 2, bounds[:-1], axis=1) * length / x.shape[1]
-        return np.hstack(
-            [*parts, 10 * np.log10(power + 1e-10 * power.max(axis=1, keepdims=True) + 1e-300)]
-        )
-
-    def _heights(self, x: Array, fs: float, turns: Array | None, edges: Array) -> Array:
+    def _heights(
+        self, x: Array, fs: float, turns: Array | None, starts: Array, edges: Array
+    ) -> Array:
         """Return the height in dB of the highest line in each cell."""
-        if turns is None:
-            segment = round(fs / self._spacing)
-        else:
+        per_unit = fs / self.fs
+        if turns is not None:
             reach = min(edges[-1] * self._spacing, fs / 2 * np.diff(turns).min())
             angular = by_angle(x, fs, turns, reach)
-            x, segment = angular.reshape(len(x), -1), angular.shape[-1] * self.window // 2
-        segments = sliding_window_view(x, segment, axis=1)[:, :: segment // 2][:, :3]
-        amplitude = np.sqrt(
-            np.mean(amplitude_spectrum(segments, 1)[1][..., 1 : edges[-1]] ** 2, axis=1)
-        )
+            x, per_unit = angular.reshape(len(x), -1), angular.shape[-1]
+        power = _window_power(x, starts * per_unit, round(per_unit * self.window / 2))
+        power = power[..., 1 : edges[-1]]
         # The second limit keeps rounding error in a noiseless signal from counting as lines.
         floor = np.maximum(
-            running_median(amplitude, FLOOR_BINS), 1e-4 * amplitude.max(axis=1, keepdims=True)
+            running_median(power, FLOOR_BINS), 1e-8 * power.max(axis=-1, keepdims=True)
         )
-        height = np.ones(
-            (len(x), edges[-1] - 1)
-        )  # a shaft faster than expected leaves the top empty
-        height[:, : amplitude.shape[1]] = ratio(amplitude, floor)
-        highest = np.maximum.reduceat(height, edges[:-1] - 1, axis=1)
-        return 10 * np.log10((highest**2 + self.softness**2) / (1 + self.softness**2))
+        height = np.ones((*power.shape[:2], edges[-1] - 1))  # a fast shaft leaves the top empty
+        height[..., : power.shape[-1]] = ratio(power, floor)
+        highest = np.maximum.reduceat(height, edges[:-1] - 1, axis=-1)
+        return 10 * np.log10((highest + self.softness**2) / (1 + self.softness**2))
+
+    def _levels(self, x: Array, turns: Array | None, starts: Array) -> Array:
+        """Return the mean square in each half octave, in dB."""
+        segment = self.window // 2
+        if turns is not None:
+            starts = np.interp(starts, np.arange(len(turns)), turns) * self.fs
+            segment = fft.prev_fast_len(int(segment * np.diff(turns).min() * self.fs), real=True)
+        bounds = np.round(self._level_edges[:-1] * segment / self.fs).astype(int)
+        power = np.add.reduceat(_window_power(x, starts, segment), bounds, axis=-1).astype(float)
+        return 10 * np.log10(power + 1e-10 * power.max(axis=-1, keepdims=True) + 1e-300)
 
 
-def length_of(stretch: Recording, in_orders: bool) -> int:
-    """Return the length of a gapless recording in whole turns, or in samples."""
-    if not in_orders:
-        return stretch.n_samples
-    return 0 if stretch.turns is None else len(stretch.turns) - 1
+def turns_within(recording: Recording, stretch: slice) -> Array:
+    """Return the times of the turns that lie within a run of samples."""
+    turns = np.empty(0) if recording.turns is None else recording.turns
+    times = np.array([stretch.start - 1e-6, stretch.stop + 1e-6]) / recording.fs
+    return turns[slice(*np.searchsorted(turns, times))]
+
+
+def _window_power(x: Array, starts: Array, segment: int) -> Array:
+    """Return each window's mean square in each bin, shaped (channel, window, bin)."""
+    starts = np.minimum(starts.astype(int), x.shape[1] - segment)
+    segments = sliding_window_view(x, segment, axis=1)[:, starts].astype(np.float32, copy=False)
+    segments -= segments.mean(axis=-1, keepdims=True)
+    segments *= np.hanning(segment + 1)[:-1].astype(np.float32)
+    # 2 for the negative frequencies, over the 3/8 of the power that a Hann window lets through.
+    power = np.abs(fft.rfft(segments, norm="forward")) ** 2 * (2 / (3 / 8))
+    return (power[:, :-2:2] + power[:, 1:-1:2] + power[:, 2::2]) / 3

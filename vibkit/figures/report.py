@@ -8,11 +8,13 @@ from pathlib import Path
 
 import jinja2
 from plotly.offline import get_plotlyjs
+from sklearn.utils.validation import check_is_fitted
 
 from vibkit._internal.progress import track
 from vibkit._internal.saving import write_new
 from vibkit.diagnosis.diagnoser import Diagnoser
 from vibkit.diagnosis.quality import check_quality
+from vibkit.diagnosis.verdict import Verdict
 from vibkit.figures import verdicts
 from vibkit.figures.signals import spectrum, waveform
 from vibkit.recording import Recording
@@ -35,13 +37,15 @@ def report_html(
     recordings = [recordings] if isinstance(recordings, Recording) else list(recordings)
     if not recordings:
         raise ValueError("There is nothing to report on. Pass at least one recording.")
+    check_is_fitted(model)
     sections = []
     for recording in track(recordings, "Diagnosing"):
-        verdict = model.diagnose(recording)
-        matched = recording.matched(recording.fs, model.channels_, model.units_)
+        verdict, shown = _verdict_on(recording, model)
+        panels = []
+        if verdict.nearest is not None:
+            panels = [verdicts.distances(verdict), *verdicts.evidence(verdict)]
         channel = next(iter(verdict.evidence["channel"]), 0)
-        panels = [verdicts.distances(verdict), *verdicts.evidence(verdict)]
-        panels += [waveform(matched, channel=channel), spectrum(matched, channel=channel)]
+        panels += [waveform(shown, channel=channel), spectrum(shown, channel=channel)]
         sections.append(
             {
                 "recording": recording,
@@ -54,7 +58,11 @@ def report_html(
         )
     template = jinja2.Template(TEMPLATE.read_text(encoding="utf-8"), autoescape=True)
     return template.render(
-        sections=sections, notes=notes, settings=_settings(model, max_hz), plotly=get_plotlyjs()
+        sections=sections,
+        notes=notes,
+        model=model,
+        settings=_settings(model, max_hz),
+        plotly=get_plotlyjs(),
     )
 
 
@@ -69,6 +77,15 @@ def save_report(
     If the name is taken, the file becomes "report-2.html" and so on: nothing is overwritten.
     """
     return write_new(Path(path).expanduser(), report_html(model, recordings, max_hz).encode())
+
+
+def _verdict_on(recording: Recording, model: Diagnoser) -> tuple[Verdict, Recording]:
+    """Return the verdict, and the recording to draw. One that is refused stops no other's."""
+    try:
+        matched = recording.matched(recording.fs, model.channels_, model.units_)
+        return model.diagnose(recording), matched
+    except ValueError as error:
+        return Verdict.not_judged(recording, str(error)), recording
 
 
 def _settings(model: Diagnoser, max_hz: float | None) -> dict[str, object]:

@@ -61,7 +61,8 @@ def distances(verdict: Verdict) -> go.Figure:
         "marker": {"symbol": "line-ns-open", "size": 26, "color": INK, "line": {"width": 3}},
     }
     y = {"title": "Condition", "type": "category", "autorange": "reversed"}
-    title, x = "Distance from each known condition", "Change in the most changed lines (dB)"
+    title = "Distance from each known condition"
+    x = f"Change in the {'pattern of' if verdict.by_pattern else 'most changed'} lines (dB)"
     return figure([bars, limits], title, x, y, _source(verdict), height=150 + 34 * len(names))
 
 
