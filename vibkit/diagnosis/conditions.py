@@ -14,7 +14,7 @@ from vibkit.diagnosis.runs import NEIGHBOURS, Run, at_speed
 
 #: No limit exceeds this plus the allowance: 6 dB by default, which is twice the amplitude.
 WIDEST = 5.0
-NARROWEST = 2.0  # dB: a line that drifts from a bin's middle to its edge changes by 1.4 dB
+NARROWEST = 2.0  # dB, with few runs: they may not show a line drifting across its bin (1.4 dB)
 WINDOW_NOISE = 2.5  # dB: how far the most changed lines of one window stray by chance
 MANY_RUNS = 8  # enough to see which lines differ from run to run, even if one run is wild
 
@@ -107,8 +107,9 @@ class Condition:
         limit = Limit.from_held_out(distances, false_alarm, np.median(windows), WINDOW_NOISE)
         limits = []
         for rows in self.members:
-            decibels = limit.decibels + 2 * self.allowance / (1 + len(set(self.groups[rows])))
-            decibels = min(max(decibels, NARROWEST), WIDEST + self.allowance)
+            runs = len(set(self.groups[rows]))
+            decibels = limit.decibels + 2 * self.allowance / (1 + runs)
+            decibels = min(max(decibels, NARROWEST * (runs < MANY_RUNS)), WIDEST + self.allowance)
             limits.append(replace(limit, decibels=decibels))
         return limits, "recordings" if 2 * repeated > len(distances) else "blocks of time"
 

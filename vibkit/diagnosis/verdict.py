@@ -90,7 +90,9 @@ class Verdict:
 
 def largest_changes(spectra: pd.DataFrame, change: Array) -> pd.DataFrame:
     """Return the separate lines that changed most, given each feature's change in dB."""
-    peaks = signal.find_peaks(np.pad(np.abs(change), 1), distance=3)[0] - 1
-    largest = peaks[np.argsort(-np.abs(change[peaks]))[:EVIDENCE_LINES]]
+    # A line that rises lifts its band too, and says more than the band does.
+    size = np.abs(change) * np.where(spectra["view"] == "band level", 0.7, 1)
+    peaks = signal.find_peaks(np.pad(size, 1), distance=3)[0] - 1
+    largest = peaks[np.argsort(-size[peaks])[:EVIDENCE_LINES]]
     lines = spectra.loc[largest, ["channel", "view", "at", "unit"]]
     return lines.assign(**{"change (dB)": change[largest].astype(float)}).reset_index(drop=True)
