@@ -1,51 +1,25 @@
 """Score the diagnoser and both papers' methods per recording, on the same splits.
 
 python -m benchmarks.accuracy     (needs `vibkit fetch phm09`; takes about twenty minutes)
+With --no-papers it scores the diagnoser alone, in about two.
 """
 
-import functools
 import itertools
+import sys
 
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut, PredefinedSplit
 
 import vibkit as vk
-from vibkit.features.line_spectra import LineSpectra
 from vibkit.papers import gearbox, switchgear
 
-# Features depend on no labels, so every split can share them.
-LineSpectra.transform = functools.cache(LineSpectra.transform)
 
-
-def diagnoser(train, test, **settings):
+def diagnoser(train, test):
     """Like every method here: return the test recordings' labels and nearest conditions."""
-    model = vk.Diagnoser(**settings).fit(train.recordings, train.labels)
+    model = vk.Diagnoser().fit(train.recordings, train.labels)
     verdicts = [model.diagnose(recording) for recording in test.recordings]
     return np.array([(verdict.label, verdict.nearest) for verdict in verdicts]).T
-
-
-def nested_diagnoser(train, test):
-    """Choose the diagnoser's settings afresh, from the training recordings alone."""
-
-    def inner_score(settings):
-        if train.table["repeat"].nunique() > 1:
-            return score_new_speeds(functools.partial(diagnoser, **settings), train).mean()
-        # With one repeat, the first half of each recording trains and the second tests.
-        halves = [half for recording in train.recordings for half in halves_of(recording)]
-        data = vk.Dataset(halves, np.repeat(train.labels, 2))
-        is_first = np.arange(len(data)) % 2 == 0
-        unknown, known = score_new_faults(functools.partial(diagnoser, **settings), data, is_first)
-        return unknown.mean() + known.mean()
-
-    candidates = [{"softness": s, "lines": n} for s in (1.0, 1.5, 2.5) for n in (8, 32)]
-    return diagnoser(train, test, **max(candidates, key=inner_score))
-
-
-@functools.cache
-def halves_of(recording):
-    middle = recording.n_samples // 2
-    return recording.cut(slice(middle)), recording.cut(slice(middle, None))
 
 
 def inner_folds(train, groups):
@@ -89,7 +63,7 @@ def switchgear_paper(train, test):
     grid = [{"screen__r_th": [r_th], "screen__n_th": [n_th]} for r_th, n_th in pairs]
     namer = switchgear.pipeline(10_000, cascade=vk.TunedSVC())
     namer = GridSearchCV(namer, grid, cv=inner_folds(train, groups)).fit(X, y).best_estimator_
-    # The same stretch of time from every recording is held out together, as the diagnoser does.
+    # The same stretch of time from every recording is held out together.
     blocks = np.ceil(5 * pd.Series(groups).groupby(groups).rank(method="first", pct=True))
     cascade = vk.CascadeClassifier().fit(namer[0].transform(X), y, blocks)
     X, _, groups = test.windows(0.1)
@@ -125,12 +99,12 @@ def shown(scores):
     return f"{np.mean(scores):.1%} ({low:.0%} to {high:.0%})"
 
 
-def measured():
+def measured(methods):
     data = vk.datasets.fetch_phm09()
     print(
         "| phm09 | New speed: nearest is right | Left-out fault is unknown | Known named rightly |"
     )
-    for method in diagnoser, nested_diagnoser, gearbox_paper, switchgear_paper:
+    for method in methods:
         faults = score_new_faults(method, data, (data.table["repeat"] == 1).to_numpy())
         print(
             "|",
@@ -166,4 +140,6 @@ def simulated():
 
 if __name__ == "__main__":
     simulated()
-    measured()
+    measured(
+        [diagnoser] if "--no-papers" in sys.argv else [diagnoser, gearbox_paper, switchgear_paper]
+    )

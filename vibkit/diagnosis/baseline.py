@@ -20,7 +20,14 @@ from vibkit.diagnosis.distances import Ruler
 from vibkit.diagnosis.loudness import Loudness, without
 from vibkit.diagnosis.quality import clipped_share, why_unusable
 from vibkit.diagnosis.running import has_stated_speed
-from vibkit.diagnosis.runs import Run, Summary, at_speed, find_states, neighbour_distances
+from vibkit.diagnosis.runs import (
+    MANY_RUNS,
+    Run,
+    Summary,
+    at_speed,
+    find_states,
+    neighbour_distances,
+)
 from vibkit.features.line_spectra import LineSpectra
 from vibkit.recording import Recording
 
@@ -232,7 +239,10 @@ class Baseline:
 
 
 def _features_for(candidates: list[Candidate], softness: float) -> LineSpectra:
-    """Choose windows short enough for two to fit in each condition's usual recording."""
+    """Choose the longest window that fits each condition's usual recording, with a tenth to spare.
+
+    If it has few recordings, two must fit, so that one can be held out from the other.
+    """
     fs, in_orders = candidates[0].recording.fs, candidates[0].recording.turns is not None
     shortest, window = SHORTEST_TURNS, LONGEST_TURNS
     if not in_orders:
@@ -242,9 +252,10 @@ def _features_for(candidates: list[Candidate], softness: float) -> LineSpectra:
         lengths = [max((s.stop - s.start for s in each.stretches), default=0) for each in own]
         usual, slowest = median_high(lengths), min(each.speed for each in own)
         length = usual / fs * slowest - 1 if in_orders else usual
-        window = min(window, int(length / 4) * 2)
+        share = 0.9 if len(own) >= MANY_RUNS else 0.5
+        window = min(window, int(share * length / 2) * 2)
         if window < shortest:
-            needed = (2 * shortest + 1) / slowest if in_orders else 2 * shortest / fs
+            needed = (shortest / share + 1) / slowest if in_orders else shortest / share / fs
             raise ValueError(
                 f"The recording {own[lengths.index(usual)].recording.name!r} is too short: "
                 f"{label!r} needs recordings of {needed:.3g} s or more without a gap or a stop."

@@ -10,13 +10,12 @@ import numpy as np
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.distances import Ruler
 from vibkit.diagnosis.limits import Limit
-from vibkit.diagnosis.runs import NEIGHBOURS, Run, at_speed
+from vibkit.diagnosis.runs import MANY_RUNS, NEIGHBOURS, Run, at_speed
 
 #: No limit exceeds this plus the allowance: 6 dB by default, which is twice the amplitude.
 WIDEST = 5.0
 NARROWEST = 2.0  # dB, with few runs: they may not show a line drifting across its bin (1.4 dB)
 WINDOW_NOISE = 2.5  # dB: how far the most changed lines of one window stray by chance
-MANY_RUNS = 8  # enough to see which lines differ from run to run, even if one run is wild
 
 
 class Gate(NamedTuple):

@@ -36,7 +36,9 @@ class Limit:
         logs = np.log(np.maximum(distances, 0.1))
         middle = np.median(logs)
         # Distances have a long upper tail, so the spread is taken from that side alone.
-        above = np.minimum(logs[logs >= middle] - middle, 4 * usual_spread)
+        above = np.sort(logs[logs >= middle] - middle)
+        # The farthest run may be wild, so it counts as only a little farther than the next.
+        above = np.minimum(above, above[-2:][0] + usual_spread)
         spreads, weights = [np.sqrt(np.mean(above**2)), usual_spread], [len(logs) - 1, PRIOR_RUNS]
         spread = float(np.average(spreads, weights=weights))
         decibels = float(np.exp(middle - special.stdtrit(TAIL, false_alarm) * spread))
