@@ -133,6 +133,7 @@ def test_an_error_names_the_learners_line_and_nothing_else_is_printed(doubling, 
     ("by_hand", "library", "verdict"),
     [
         (0.1 + 0.2, [0.3], "agree"),
+        ([1, 2], pd.Series([1.0, 2.0]), "agree"),
         ([1, 2], [1, 2.001], "DIFFER"),
         ([1, np.nan], [1, 2], "DIFFER"),
         ([1, 1], 1, "DIFFER"),

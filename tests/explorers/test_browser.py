@@ -22,6 +22,7 @@ CELLS = [
     new_code_cell((ROOT / "tests/explorers/toys.py").read_text()),
     new_code_cell("lines()"),
     new_code_cell("cloud()"),
+    new_code_cell("display(*plain_figures())"),
     new_markdown_cell("## Going deeper", metadata={"jp-MarkdownHeadingCollapsed": True}),
     new_code_cell("print('The deeper', 'result')"),
     new_markdown_cell("## Onward"),
@@ -160,7 +161,10 @@ def test_panels_fill_the_cell_and_stack_at_half_width(page):
         first, second, third = (each.bounding_box() for each in toy.locator(".svg-container").all())
         assert (second["y"] > first["y"]) == is_stacked
         assert third["width"] == pytest.approx(toy.bounding_box()["width"], rel=0.03)
-        assert toy.evaluate(LAYOUT_FAULTS) == []
+        grid = page.locator(".js-plotly-plot", has_text="Side by side").locator(".nsewdrag")
+        assert (grid.last.bounding_box()["y"] > grid.first.bounding_box()["y"]) == is_stacked
+        expect(page.locator(".jp-RenderedPlotly .modebar")).to_have_count(1)
+        assert page.locator(".jp-Notebook").evaluate(LAYOUT_FAULTS) == []
 
 
 def test_a_reloaded_page_shows_the_present_frame_however_slowly_it_starts(page):

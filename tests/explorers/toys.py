@@ -3,7 +3,7 @@
 import numpy as np
 
 from vibkit import explorers as ex
-from vibkit.figures import figure, line, markers
+from vibkit.figures import figure, grid, line, markers
 
 
 def lines():
@@ -39,6 +39,11 @@ def cloud():
         "angle": ex.slider("Angle", 0, 0, 360, 15),
     }
     return ex.Explorer(draw, controls, drag=[ex.drag_points("dots"), ex.drag_angle("angle", 2)])
+
+
+def plain_figures():
+    panels = [figure([line([0, 1], [0, 1], name)], name, "x", "y", "computed") for name in "ab"]
+    return grid(panels, "Side by side", columns=2), panels[0]
 
 
 def _axis(title, low, high):

@@ -50,12 +50,13 @@ def test_an_explorer_is_live_on_the_site_in_a_few_megabytes(lesson, as_given):
 def seen(cell):
     """What a cell shows, less progress bars and the addresses of objects."""
     printed = "".join(output.get("text", "") for output in cell.outputs)
+    printed = re.sub(r"(\r[^\r\n]*)+\n?", "", printed)
     shown = []
     for data in (output.data for output in cell.outputs if "data" in output):
         text = data.get("text/plain", "")
+        shown.append(data.get("application/vnd.plotly.v1+json"))
         if "application/vnd.jupyter.widget-view+json" not in data:
-            shown += [text, data.get("application/vnd.plotly.v1+json")]
-            shown += [data] if text.startswith("<IPython") else []
+            shown.append(data if text.startswith("<IPython") else text)
     return re.sub(r" at 0x\w+", "", json.dumps([printed, shown]))
 
 

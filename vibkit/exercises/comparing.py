@@ -13,7 +13,7 @@ def compare(by_hand: ArrayLike, library: ArrayLike, tolerance: float = 1e-9) -> 
 
     They agree if no difference is more than `tolerance` times the largest value.
     """
-    ours, theirs = np.squeeze(by_hand), np.squeeze(library)
+    ours, theirs = np.asarray(by_hand).squeeze(), np.asarray(library).squeeze()
     if ours.shape != theirs.shape:
         print(f"By hand and library DIFFER: their shapes are {ours.shape} and {theirs.shape}.")
     elif theirs.dtype.kind not in "iufc":

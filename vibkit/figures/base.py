@@ -13,6 +13,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from vibkit._internal.validation import Array
+from vibkit.figures.showing import Figure
 
 Trace: TypeAlias = dict[str, Any]
 Source: TypeAlias = Literal["simulated", "measured", "supplied", "computed", "published"]
@@ -143,7 +144,7 @@ def figure(
         "height": 320,
         "margin": {"l": 60, "r": 20, "t": 54, "b": 48},
     }
-    return go.Figure(_painted(traces), defaults | layout)
+    return Figure(_painted(traces), defaults | layout)
 
 
 def curves(
@@ -181,7 +182,10 @@ def mark(
 
 
 def grid(panels: Sequence[go.Figure], title: str, columns: int = 1, height: int = 230) -> go.Figure:
-    """Lay panels from `figure` out as one figure, in rows of `height` pixels."""
+    """Lay panels from `figure` out as one figure, in rows of `height` pixels.
+
+    In a narrow window the columns stack.
+    """
     rows = math.ceil(len(panels) / columns)
     gap_x, gap_y = 0.115, 86 / (rows * height)
     wide, tall = (1 + gap_x) / columns, (1 + gap_y) / rows
@@ -198,7 +202,10 @@ def grid(panels: Sequence[go.Figure], title: str, columns: int = 1, height: int 
         across, up = [left, min(1, left + wide - gap_x)], [max(0, top - tall + gap_y), top]
         layout[f"xaxis{number}"] = own["xaxis"] | {"anchor": y, "domain": across}
         layout[f"yaxis{number}"] = own["yaxis"] | {"anchor": x, "domain": up}
+        if "scaleanchor" in own["yaxis"]:
+            layout[f"yaxis{number}"]["scaleanchor"] = x
         heading = {"text": own["meta"]["title"], "showarrow": False, "font": {"size": 13}}
+        heading |= {"name": "heading", "align": "left", "xanchor": "left"}
         heading |= {"xref": "x domain", "yref": "y domain", "x": 0, "y": 1, "yanchor": "bottom"}
         for kind, extra in ("annotations", [heading]), ("shapes", []):
             for item in [*own.get(kind, []), *extra]:
@@ -214,7 +221,9 @@ def grid(panels: Sequence[go.Figure], title: str, columns: int = 1, height: int 
                 )
                 in_legend.add(trace.name)
             traces.append(settings)
-    return go.Figure(_painted(traces), layout | _heading(title, "; ".join(captions)))
+    layout |= _heading(title, "; ".join(captions))
+    layout["meta"] |= {"columns": columns, "panels": len(panels), "row": height}
+    return Figure(_painted(traces), layout)
 
 
 def _painted(traces: Sequence[Trace]) -> list[Trace]:
