@@ -132,6 +132,9 @@ if __name__ == "__main__":
     table = verdicts(measured_cases(data))
     show("At the speed that each rig gives", table)
     show("With each rig left out of the choice of threshold", with_a_rig_left_out(table))
+    # Two phm09 cases show an inner race's comb against their labels, which sways that choice.
+    others = table[~table["rig"].str.startswith("phm09")]
+    show("The same without phm09", with_a_rig_left_out(others))
     show("With a nameplate speed 3% out", verdicts(measured_cases(data), 0.03))
     show("Simulated, with a nameplate speed 3% out", verdicts(simulated_cases(), 0.03))
     speeds(data)

@@ -48,7 +48,8 @@ def best_comb(
     the defect passes through the load zone, and so the spacing of its sidebands; 0 if it stays put.
     `doubt` is the share by which the shaft's speed may be out.
     """
-    reach, step = SLIP + doubt, envelopes.orders[1]
+    reach = float(np.hypot(SLIP, doubt))  # the two errors are independent
+    step = envelopes.orders[1]
     trials = np.arange(expected * (1 - reach), expected * (1 + reach), step / 3)
     # Slip moves a line but not the shaft. A wrong speed moves both.
     shaft = trials / expected if doubt > SLIP else np.ones_like(trials)
