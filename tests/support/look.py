@@ -17,6 +17,8 @@ TALLEST = 600  # px: what JupyterLab leaves of a 720 px projector
 PICTURES = ".jp-RenderedPlotly, .vibkit-canvas, .jp-RenderedMarkdown img, .jp-OutputArea details"
 ERRORS = "[data-mime-type$=stderr], .vibkit-message:not(:empty)"
 SLOW_START = "Failed to initialize model"  # depends on the load, and does an explorer no harm
+ALL_DRAWN = """[...document.querySelectorAll('.vibkit-canvas')].every(canvas =>
+  canvas.querySelector('.vibkit-parts > *, .vibkit-message:not(:empty)'))"""
 # Returns once the kernel is idle and the notebook has not changed for a moment.
 SETTLE = """async () => {
   let changed = performance.now();
@@ -46,9 +48,7 @@ class Visit:
     def tour(self, moves=True):
         run_all(self.page)
         self.page.evaluate("jupyterapp.commands.execute('notebook:expand-all-headings')")
-        self.page.wait_for_function(
-            "[...document.querySelectorAll('.vibkit-parts')].every(p => p.children.length)"
-        )
+        self.page.wait_for_function(ALL_DRAWN)
         self._inspect_all("full")
         self.page.set_viewport_size({"width": 640, "height": 720})
         self.page.evaluate("jupyterapp.shell.collapseLeft()")

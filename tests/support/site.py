@@ -42,6 +42,8 @@ def page_faults(page, path):
         yield f"the page weighs {path.stat().st_size / 1e6:.1f} MB"
     if page.evaluate("document.documentElement.scrollWidth") > PHONE["viewport"]["width"]:
         yield "the page scrolls sideways"
+    if page.locator(".vibkit-busy, .vibkit-message:not(:empty)").count():
+        yield "a message covers a figure"
     live = page.locator(".vibkit-page:has(input)").all()
     if page.locator(".vibkit-page").count() and not live:
         yield "no slider works"

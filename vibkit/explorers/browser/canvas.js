@@ -45,12 +45,15 @@ function openCanvas(model, el, plotly) {
     if (kind === "audio" && node.src !== content) changeSound(node, content);
     if (kind !== "figure") return;
     const figure = JSON.parse(content);
-    const layout = fit(figure, width, el.clientWidth < NARROW);
+    const isNarrow = el.clientWidth < NARROW;
+    const layout = fit(figure, isNarrow ? Math.max(width, LEAST) : width, isNarrow);
+    const shrink = width / layout.width;
     // A drag that misses a grip should not zoom, and a finger should scroll the page.
     const figures = [...parts.querySelectorAll(".vibkit-figure")];
     const hasGrips = model.get("grips").some((grip) => figures[grip.figure] === node);
     if (hasGrips || matchMedia("(pointer: coarse)").matches) layout.dragmode ??= false;
-    node.style.height = `${layout.height}px`;
+    node.style.height = `${shrink * layout.height}px`;
+    node.style.transform = shrink < 1 ? `scale(${shrink})` : "";
     const isNew = !node.layout;
     await Plotly.react(node, figure.data, layout, CONFIG);
     if (isNew) node.on("plotly_relayout", placeGrips);

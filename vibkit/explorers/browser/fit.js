@@ -1,5 +1,6 @@
 // Fits a figure's layout to the room that it has, and to the data that it shows.
 const NARROW = 620; // px: below this, panels stack and legends go beneath
+const LEAST = 480; // px: a stacked figure is laid out at least this wide, and shrunk to fit a phone
 const LINE = 19; // px: one line of a title or a legend
 const TYPED = {
   f8: Float64Array, f4: Float32Array, i4: Int32Array, u4: Uint32Array,

@@ -25,7 +25,7 @@ async function openPage(root) {
   const { pool, frames, controls, widths, moves } = await unpack(root.dataset.frames);
   const [row, el] = root.children;
   const expand = (text) => JSON.parse(text, (_, value) => (value?.pooled >= 0 ? expand(pool[value.pooled]) : value));
-  const values = { widths };
+  const values = { widths, parts: [], busy: false };
   const listeners = {};
 
   function show(frame) {
@@ -50,7 +50,6 @@ async function openPage(root) {
 
   const follow = () => show(frames.find((frame) => sliders.every((slider, i) => frame.stops[i] === slider.stop)));
   const sliders = controls.map((control) => addSlider(row, control, follow));
-  values.parts = [];
   follow();
   const model = {
     get: (name) => values[name],
