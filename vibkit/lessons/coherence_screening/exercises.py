@@ -51,7 +51,7 @@ def critical_r(coherence: np.ndarray, n_th: float) -> np.ndarray:
 def _pairs(rng: np.random.Generator) -> tuple[np.ndarray, float]:
     # Eighths are exact in binary. Most of these counts make N_th x pairs a whole number,
     # which is where "more than" and "at least" part company.
-    n_pairs = rng.choice([120, 136, 496, 528, 45, 105])
+    n_pairs = rng.choice([8, 10, 15, 24, 120, 136])
     return rng.random((n_pairs, rng.integers(4, 9))), float(rng.choice([0.625, 0.75, 0.875]))
 
 
@@ -79,6 +79,7 @@ critical = Exercise(
             lambda pairs, n_th: np.quantile(pairs, n_th, axis=0)
         ),
     },
+    edge_cases=[(np.arange(16).reshape(8, 2) / 16, 0.75)],  # exactly 6 of 8 is not enough
     praise="Two thresholds are one comparison, which is why the explorer answers at once.",
 )
 
@@ -99,14 +100,14 @@ report = Exercise(
     score_to_report,
     _two_maps,
     hints=[
-        "One map chooses the thresholds. The other gives the score, and has no say in the choice.",
+        "One map chooses the thresholds. The other gives the accuracy, and has no say in that.",
         "np.nanargmax finds the best cell and skips NaN. It counts along the flattened array.",
     ],
     mistakes={
-        "That lets the test records choose the thresholds, so the score includes their luck.": (
+        "That lets the test records choose the thresholds, so the accuracy includes their luck.": (
             lambda validation, test: test.max()
         ),
-        "The best validation score won partly by luck. Use it to choose, and report another.": (
+        "The best validation accuracy won partly by luck. Use it to choose, and report another.": (
             lambda validation, test: np.nanmax(validation)
         ),
         "np.argmax stops at a NaN, so you chose thresholds that keep no bin. Skip those cells.": (

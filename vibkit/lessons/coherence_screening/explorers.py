@@ -9,37 +9,48 @@ import pandas as pd
 from vibkit._internal.validation import Array
 from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import choice, steps
+from vibkit.explorers.handles import drag_point
 from vibkit.figures.base import Source
 from vibkit.figures.scores import confusion
-from vibkit.figures.signals import source_of
 from vibkit.figures.sweep import accuracy_map
 from vibkit.lessons.coherence_screening.figures import (
     coherence_with_limits,
     kept_bins,
-    segment_windows,
+    tapered_segments,
 )
 from vibkit.papers.sweep import PAPER_SETTINGS, ThresholdSweep
-from vibkit.recording import Recording
-from vibkit.signals.coherence import Segments, pairwise_coherence
+from vibkit.signals.coherence import Segments
+from vibkit.signals.spectrum import frequency_grid
 
 SEGMENT_COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
+HEIGHTS = (245, 260, 260)  # px: the threshold explorer's two rows must fit a projector
 
 
-def segments_explorer(record: Recording, partners: Mapping[str, Recording]) -> Explorer:
+def segments_explorer(
+    record: Array, partners: Mapping[str, Array], fs: float, source: Source
+) -> Explorer:
     """Trade resolution against noise in the coherence of `record` and a partner (lesson 02)."""
-    source = source_of([record, *partners.values()])
 
     def draw(count: int, partner: str) -> list[Part]:
-        nperseg = 2 * (record.n_samples // (count + 1))  # neighbours overlap by half
-        segments = Segments.of(record.n_samples, nperseg)
-        pair = [record.signals[0], partners[partner].signals[0]]
-        hz, (coherence,) = pairwise_coherence(pair, record.fs, nperseg)
-        resolution, level = segments.resolution(record.fs), segments.noise_level()
+        length = 2 * (len(record) // (count + 1))  # neighbours overlap by half
+        # Built directly, as `Segments.of` refuses the single segment that is worth seeing here.
+        segments = Segments(length, length // 2, len(record), "hamming", count)
+        spectra = segments.unit_spectra(np.array([record, partners[partner]]))
+        coherence = np.abs(np.vecdot(spectra[:, 0], spectra[:, 1])) ** 2
+        hz = frequency_grid(len(record), fs)
+        resolution = segments.resolution(fs)
+        if count == 1:
+            level, sentence = 1.0, "With one segment, any two records give 1. Raise Segments."
+        else:
+            level = segments.noise_level()
+            sentence = (
+                f"{count} segments of {1000 * length / fs:.1f} ms: the resolution is "
+                f"{resolution:.0f} Hz and the noise level is {level:.2f}. "
+                f"Here {np.mean(coherence > level):.0%} of the bins lie above it."
+            )
         return [
-            f"{segments.count} segments of {1000 * nperseg / record.fs:.1f} ms: the resolution is "
-            f"{resolution:.0f} Hz and the noise level is {level:.2f}. "
-            f"Here {np.mean(coherence > level):.0%} of the bins lie above it.",
-            segment_windows(record, segments, source),
+            sentence,
+            tapered_segments(record, fs, segments, source),
             coherence_with_limits(hz, coherence, level, resolution, source),
         ]
 
@@ -47,7 +58,7 @@ def segments_explorer(record: Recording, partners: Mapping[str, Recording]) -> E
         "count": steps("Segments", 8, SEGMENT_COUNTS),
         "partner": choice("Compare with", next(iter(partners)), list(partners)),
     }
-    return Explorer(draw, controls, widths=[0.35, 0.65])
+    return Explorer(draw, controls, widths=[0.35, 0.65], on_site={"count": len(SEGMENT_COUNTS)})
 
 
 def threshold_explorer(
@@ -66,25 +77,32 @@ def threshold_explorer(
     max_hz = min(1.1 * sweep.hz[ever_kept].max(initial=sweep.hz[1]), sweep.hz[-1])
 
     def draw(r_th: float, n_th: float) -> list[Part]:
-        table = sweep.confusion(r_th, n_th)  # raises the library's advice if no bin is kept
-        masks = sweep.kept(r_th, n_th)
+        masks, accuracy = sweep.kept(r_th, n_th), sweep.accuracy_at(r_th, n_th)
         kept = {label: sweep.hz[mask] for label, mask in zip(sweep.classes, masks, strict=True)}
-        counts = table.to_numpy()
-        return [
-            f"R_th = {r_th:g} and N_th = {n_th:g} keep {masks.any(axis=0).sum()} of "
-            f"{len(sweep.hz)} bins. Validation accuracy is {sweep.accuracy_at(r_th, n_th):.1%} "
-            f"({counts.trace()} of {counts.sum()} records).",
+        if np.isnan(accuracy):
+            table = pd.DataFrame(0, sweep.classes, sweep.classes)
+            outcome = "At least one round keeps none, so there is no accuracy. Lower R_th or N_th."
+        else:
+            table = sweep.confusion(r_th, n_th)
+            table = table if table["unknown"].any() else table.drop(columns="unknown")
+            counts = table.to_numpy()
+            outcome = f"Validation accuracy is {accuracy:.1%} ({counts.trace()} of {counts.sum()})."
+        panels = [
             kept_bins(sweep.hz, kept, source, spectra, max_hz),
             accuracy_map(sweep, source, here=(r_th, n_th)),
-            confusion(table, source, "Validation records by diagnosis"),
+            confusion(table, source, "Confusion matrix"),
         ]
+        for panel, height in zip(panels, HEIGHTS, strict=True):
+            panel.layout.height = height
+        return [f"Kept: {masks.any(axis=0).sum()} of {len(sweep.hz)} bins. {outcome}", *panels]
 
     r_start, n_start = PAPER_SETTINGS["section 3.2"]
     controls = {
         "r_th": _threshold_slider("R_th", sweep.r_values, r_start),
         "n_th": _threshold_slider("N_th", sweep.n_values, n_start),
     }
-    return Explorer(draw, controls, widths=[1, 0.5, 0.5])
+    drag, on_site = [drag_point("r_th", "n_th", figure=1)], {"r_th": 19, "n_th": 15}
+    return Explorer(draw, controls, widths=[1, 0.5, 0.5], drag=drag, on_site=on_site)
 
 
 def _threshold_slider(label: str, values: Array, start: float) -> widgets.ValueWidget:

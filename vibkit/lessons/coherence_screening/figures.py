@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from vibkit._internal.validation import Array
+from vibkit.datasets.switchgear import simulate_switchgear
 from vibkit.figures.base import (
     ACCENT,
     GREY,
@@ -16,18 +17,21 @@ from vibkit.figures.base import (
     Trace,
     colour,
     colours,
+    curves,
     decoration,
     figure,
     line,
     mark,
     plain,
 )
-from vibkit.recording import Recording
+from vibkit.figures.signals import spectrum
 from vibkit.signals.coherence import Segments
 from vibkit.signals.tapers import segment_tapers
 
 COHERENCE_AXIS = {"title": "Coherence (0 to 1)", "range": [0, 1.05]}
-UNION_LANE = 0.4  # the height of the bottom lane of `kept_bins`; each class has a height of 1
+LEGEND_BELOW = {"orientation": "h", "yref": "container", "y": 0}
+PEN = {"color": "#555555", "width": 0.9}
+UNION_LANE = 0.6  # the height of the bottom lane of `kept_bins`; each class has a height of 1
 
 
 def kept_bins(
@@ -50,6 +54,7 @@ def kept_bins(
         title: Plain text.
         unit: The unit of the spectra.
     """
+    kept = {label: kept[label] for label in (kept if spectra is None else spectra)}
     floors = dict(zip(kept, range(len(kept) - 1, -1, -1), strict=True))
     shades = colours(kept)
     masks = {label: np.isin(hz, frequencies) for label, frequencies in kept.items()}
@@ -69,14 +74,12 @@ def kept_bins(
             height = scale * shown[label].to_numpy()
             is_kept = np.isin(shown.index, kept[label])
             traces.append(_lit(shown.index.to_numpy(), floor, height, is_kept, shades[label]))
-        outlines = [[*(floor + scale * shown[label]), np.nan] for label, floor in floors.items()]
-        at = np.tile([*shown.index, np.nan], len(floors))  # a NaN lifts the pen between lanes
-        pen = {"color": "#555555", "width": 0.9}
-        traces.append(decoration(at, np.ravel(outlines), name="spectra", mode="lines", line=pen))
+            outline = {"y": floor + height, "x0": hz[1], "dx": hz[1], "line": PEN}
+            traces.append({"mode": "lines", "showlegend": False, "hoverinfo": "skip"} | outline)
         tick = float(f"{0.55 / scale:.1g}")
         y["title"] = f"Mean amplitude ({unit})"
         y["tickvals"] = [floor + scale * at for floor in floors.values() for at in (0, tick)]
-        y["ticktext"] = ["0", f"{tick:g}"] * len(floors)
+        y["ticktext"] = ["", f"{tick:g}"] * len(floors)
 
     counts = [(label, mask.sum()) for label, mask in masks.items()] + [("union", union.sum())]
     names = decoration(
@@ -93,18 +96,49 @@ def kept_bins(
     return figure([*traces, names], title, x, y, source, margin=margin, height=320)
 
 
-def segment_windows(record: Recording, segments: Segments, source: Source) -> go.Figure:
-    """Draw the window of each Welch segment over the record that it cuts (lesson 02)."""
-    ms, samples = 1000 * record.time, record.signals[0]
+def coherences(hz: Array, named: Mapping[str, Any], title: str) -> go.Figure:
+    """Draw several coherences of the simulated shell against frequency."""
+    panel = curves(hz, named, title, "Frequency (Hz)", COHERENCE_AXIS, "simulated")
+    return panel.update_layout(legend=LEGEND_BELOW)
+
+
+def two_spectra(hz: Array, first: Array, second: Array) -> go.Figure:
+    """Draw the amplitude spectra of two healthy records."""
+    named = {"first record": first, "second record": second}
+    x = {"title": "Frequency (Hz)", "range": [0, hz[-1]]}
+    panel = curves(hz, named, "Two healthy records", x, "Amplitude (g)", "simulated")
+    return panel.update_layout(legend=LEGEND_BELOW)
+
+
+def votes(hz: Array, shares: Array, n_th: float) -> go.Figure:
+    """Draw the share of healthy pairs that vote for each bin, and the share that it needs."""
+    title, y = "The healthy class's vote", "Share of pairs above R_th"
+    panel = figure(
+        [line(hz, shares, color=colour("normal"))], title, "Frequency (Hz)", y, "simulated"
+    )
+    return mark(panel, f"N_th = {n_th}", y=n_th)
+
+
+def mystery_spectrum() -> go.Figure:
+    """Draw the spectrum that the learner is asked to diagnose."""
+    record = simulate_switchgear("loose bolt", seed=3).replace(name="mystery")
+    return spectrum(record, max_hz=2500, title="A record with no label").update_traces(
+        line_color=INK
+    )
+
+
+def tapered_segments(samples: Array, fs: float, segments: Segments, source: Source) -> go.Figure:
+    """Draw the taper of each Welch segment over the record that it cuts (lesson 02)."""
+    ms = 1000 * np.arange(len(samples)) / fs
     indices, taper = segment_tapers(segments)
-    # One line draws all the windows: each ends in a NaN, which lifts the pen.
+    # One line draws all the tapers: each ends in a NaN, which lifts the pen.
     at = np.concatenate([[*ms[row], np.nan] for row in indices])
     heights = np.tile([*np.abs(samples).max() * taper, np.nan], segments.count)
-    windows = decoration(at, heights, mode="lines")
-    traces = [line(ms, samples, color=colour(record.name), width=0.7), windows]
-    windows["line"] = {"color": INK, "width": 1.2}
-    y = f"Signal ({record.units[0]})"
-    return figure(traces, "The record and its segments", "Time (ms)", y, source)
+    tapers = decoration(at, heights, mode="lines")
+    traces = [line(ms, samples, color=colour("normal"), width=0.7), tapers]
+    tapers["line"] = {"color": INK, "width": 1.2}
+    y = "Acceleration (g)"
+    return figure(traces, "The segments' tapers", "Time (ms)", y, source)
 
 
 def coherence_with_limits(
