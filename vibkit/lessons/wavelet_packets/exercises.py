@@ -40,13 +40,15 @@ merge = Exercise(
 
 def natural_node(hz: float, fs: float, level: int) -> int:
     """Return the natural-order number of the node whose band holds this frequency."""
-    order = [0]
+    node = 0
     for _ in range(level):
-        children = []
-        for band, n in enumerate(order):  # every second band is mirrored
-            children += [2 * n + 1, 2 * n] if band % 2 else [2 * n, 2 * n + 1]
-        order = children
-    return order[int(hz / (fs / 2) * 2**level)]
+        if hz < fs / 4:  # low
+            node = 2 * node
+        else:  # high, which mirrors the band
+            node = 2 * node + 1
+            hz = fs / 2 - hz
+        fs = fs / 2
+    return node
 
 
 def _band(hz: float, fs: float, level: int) -> int:
@@ -67,19 +69,19 @@ node = Exercise(
     natural_node,
     _tone,
     hints=[
-        "First find the band: 2**level equal bands share the range from 0 to fs / 2.",
-        "Grow the frequency order from [0], one level at a time. Replace each node n by its "
-        "children 2n and 2n + 1, swapped at every second place in the list, where the node is "
-        "mirrored. Then look the band up in that list.",
+        "A node sampled at fs holds 0 to fs / 2, so its split sends a tone high if hz > fs / 4.",
+        "Start at node 0 and loop over the levels. Low: the node becomes 2 * node. High: it "
+        "becomes 2 * node + 1, and hz becomes fs / 2 - hz. Either way, then halve fs.",
     ],
     mistakes={
-        "That is the band's place in frequency order. Which node holds it?": _band,
+        "That is the band's place in frequency order. Did you mirror the high tones?": _band,
         "The bands share the range up to fs / 2, not up to fs.": (
             lambda hz, fs, level: natural_node(hz / 2, fs, level)
         ),
         "That turns a node into a band, and you need the reverse. If you swapped the children of "
         "odd nodes, note that two mirrorings cancel: node 3 is upright.": _order_read_backwards,
     },
+    edge_cases=[(100.0, 4096, 1), (2000.0, 4096, 1), (1480.0, 4096, 3)],
     praise="This order is the Gray code: neighbouring bands differ in one low-or-high choice.",
 )
 

@@ -1,4 +1,4 @@
-"""An explorer of wavelet packets and their statistics."""
+"""Explorers of the gearbox's records: in a sliding window, and band by band."""
 
 from functools import cache
 
@@ -7,16 +7,30 @@ from IPython.display import Audio
 from vibkit._internal.validation import Array
 from vibkit.dataset import Dataset
 from vibkit.explorers.base import Explorer, Part
-from vibkit.explorers.controls import choice, slider
+from vibkit.explorers.controls import choice, slider, steps
 from vibkit.figures.audio import listen
 from vibkit.figures.signals import source_of
-from vibkit.lessons.wavelet_packets.figures import band_profile, packet_map
+from vibkit.lessons.wavelet_packets.figures import band_profile, gain, packet_map, stft_map
 from vibkit.recording import Recording
 from vibkit.signals.classes import class_gap
 from vibkit.signals.packets import band_edges, wavelet_packets
 from vibkit.signals.statistics import STATISTICS, ten_statistics
 
 WAVELETS = ("haar", "db2", "db3", "db4", "db5", "db6", "db10", "db20")
+
+
+def window_explorer(recording: Recording) -> Explorer:
+    """Change the length of the STFT's window, on a one-channel recording (lesson 03)."""
+
+    def draw(length: int) -> list[Part]:
+        return [
+            f"A window of {1000 * length / recording.fs:.0f} ms ({length} samples) gives bins "
+            f"{recording.fs / length:.0f} Hz apart.",
+            stft_map(recording, length),
+        ]
+
+    lengths = {f"{1000 * n / recording.fs:.0f} ms": n for n in (16, 32, 64, 128, 256, 512, 1024)}
+    return Explorer(draw, {"length": steps("Window", 32, lengths)}, on_site={"length": 7})
 
 
 def packet_explorer(data: Dataset) -> Explorer:
@@ -29,13 +43,14 @@ def packet_explorer(data: Dataset) -> Explorer:
         raise ValueError("The explorer needs records labelled 'normal' and at least one fault.")
     channels = data.recordings[0].channels
 
+    @cache
     def records(condition: str, channel: str) -> list[Recording]:
         return [each.select(channel) for each in data.subset(data.labels == condition).recordings]
 
     @cache
     def statistics(condition: str, channel: str, wavelet: str, level: int) -> Array:
         signals = [each.signals[0] for each in records(condition, channel)]
-        return ten_statistics(wavelet_packets(signals, wavelet, level))
+        return ten_statistics(wavelet_packets(signals, wavelet, level) / gain(level))
 
     @cache
     def example(fault: str, channel: str) -> tuple[Recording, Audio]:

@@ -6,10 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 
 from vibkit._internal.validation import Array
-from vibkit.dataset import Dataset
-from vibkit.features.packet_stats import WaveletPacketStats
+from vibkit.datasets.gearbox import simulate_gearbox
 from vibkit.figures.base import (
-    LEGEND_ABOVE,
+    INK,
     Source,
     colours,
     figure,
@@ -21,19 +20,21 @@ from vibkit.figures.signals import source_of, with_unit
 from vibkit.recording import Recording
 from vibkit.signals.classes import class_gap
 from vibkit.signals.packets import band_edges, wavelet_packets
-from vibkit.signals.statistics import STATISTICS, ratio
+from vibkit.signals.statistics import STATISTICS, ratio, rms
 from vibkit.signals.tapers import short_time_spectra
 
 WITH_UNITS = ("mean", "std", "rms", "peak")  # the other six statistics are pure numbers
 SHADES = [BLUES[0], BLUES[-1]]
+LEGEND_BELOW = {"orientation": "h", "yref": "container", "y": 0}
 PLAIN_GAP = 6  # a gap of this many standard deviations gets the darkest shade
 
 
 def stft_map(recording: Recording, nperseg: int, seconds: float = 0.25) -> go.Figure:
     """Draw the start of a one-channel recording's short-time Fourier transform (lesson 03)."""
-    time, hz, size = short_time_spectra(recording.signals[0], recording.fs, nperseg)
+    start = recording.signals[0, : round(seconds * recording.fs) + nperseg]
+    time, hz, size = short_time_spectra(start, recording.fs, nperseg)
     title = f"STFT, {1000 * nperseg / recording.fs:.0f} ms window"
-    return _shaded(time, hz, size, seconds, title, recording)
+    return shaded(time, hz, size, seconds, title, recording.fs, source_of([recording]))
 
 
 def packet_map(
@@ -43,7 +44,8 @@ def packet_map(
     size = np.abs(wavelet_packets(recording.signals[0], wavelet, level))
     time = (np.arange(size.shape[1]) + 0.5) * 2**level / recording.fs
     title = f"Packets, {wavelet}, level {level}"
-    return _shaded(time, _band_centres(recording.fs, level), size, seconds, title, recording)
+    hz = _band_centres(recording.fs, level)
+    return shaded(time, hz, size, seconds, title, recording.fs, source_of([recording]))
 
 
 def band_profile(
@@ -52,6 +54,7 @@ def band_profile(
     """Draw one statistic by band, from each condition's (record, band) array (lesson 03).
 
     A dot is the median over the records, and its whiskers span the middle 80% of them.
+    Statistics that have a unit must come with the packets' gain divided out.
     """
     traces, shades = [], colours(by_condition)
     for condition, values in by_condition.items():
@@ -71,23 +74,25 @@ def band_profile(
         )
     x = {"title": "Centre of the band (Hz)", "range": [0, fs / 2]}
     name = "RMS" if statistic == "rms" else statistic.capitalize()
-    y = with_unit(name, unit if statistic in WITH_UNITS else "no unit")
-    return figure(traces, f"{name} by band", x, y, source, legend=LEGEND_ABOVE)
+    y = with_unit(f"{name} ÷ gain", unit) if statistic in WITH_UNITS else f"{name} (no unit)"
+    return figure(traces, f"{name} by band", x, y, source, legend=LEGEND_BELOW)
 
 
-def fault_map(data: Dataset, wavelet: str = "db4", level: int = 4) -> go.Figure:
-    """Draw each fault's widest `class_gap` from normal, by channel and band (lesson 03)."""
-    X, y, _ = data.windows()
-    channels = data.recordings[0].channels
-    features = WaveletPacketStats(wavelet, level).fit_transform(X)
-    features = features.reshape(len(X), len(channels), 2**level, len(STATISTICS))
-    faults = [label for label in dict.fromkeys(y) if label != "normal"]
+def fault_map(features: Array, y: Array, fs: float) -> go.Figure:
+    """Draw each single fault's widest `class_gap` from normal, by channel and band (lesson 03).
+
+    `features` are the simulated gearbox's `WaveletPacketStats`, and `y` holds their labels.
+    """
+    channels = ("Axial", "Vertical")
+    features = features.reshape(len(y), len(channels), -1, len(STATISTICS))
+    level = int(np.log2(features.shape[2]))
+    faults = [label for label in dict.fromkeys(y) if label != "normal" and " + " not in label]
     gaps = np.array([class_gap(features[y == fault], features[y == "normal"]) for fault in faults])
     panels = []
     for number, channel in enumerate(channels):
         cells = {
             "type": "heatmap",
-            "x": _band_centres(data.fs, level),
+            "x": _band_centres(fs, level),
             "y": [plain(fault) for fault in faults],
             "z": gaps[:, number].max(axis=-1),
             "text": np.array(STATISTICS)[gaps[:, number].argmax(axis=-1)],
@@ -99,9 +104,32 @@ def fault_map(data: Dataset, wavelet: str = "db4", level: int = 4) -> go.Figure:
             "colorbar": {"title": {"text": "Gap (standard deviations)", "side": "right"}},
         }
         rows = {"title": "", "autorange": "reversed", "showgrid": False, "dtick": 1}
-        x = {"title": "Frequency (Hz)", "dtick": data.fs / 16, "showgrid": False}
-        panels.append(figure([cells], f"{channel} sensor", x, rows, source_of(data.recordings)))
+        x = {"title": "Frequency (Hz)", "dtick": fs / 16, "showgrid": False}
+        panels.append(figure([cells], f"{channel} sensor", x, rows, "simulated"))
     return grid(panels, "Where each fault differs from normal", height=260)
+
+
+def band_levels(levels: Array, fs: float) -> go.Figure:
+    """Draw the true RMS of each band of a computed signal."""
+    hz = _band_centres(fs, int(np.log2(len(levels))))
+    bars = {"type": "bar", "x": hz, "y": levels}
+    x = {"title": "Frequency (Hz)", "range": [0, fs / 2], "dtick": fs / 16}
+    return figure([bars], "Band levels of one sine", x, "RMS ÷ gain (g)", "computed", height=260)
+
+
+def mystery_bands() -> go.Figure:
+    """Draw the band levels that the learner is asked to diagnose, beside healthy ones."""
+    levels = {}
+    for name, condition in ("normal", "normal"), ("mystery", "outer race"):
+        record = simulate_gearbox(condition, severity=2, scatter=0).select("vertical")
+        levels[name] = rms(wavelet_packets(record.signals, "db4", 4)) / gain(4)
+    panel = band_profile(levels, "rms", record.fs, "g", "simulated")
+    return panel.update_traces({"line_color": INK}, {"name": "mystery"})
+
+
+def gain(level: int) -> float:
+    """Return how many times larger a band's coefficients are than its part of the signal."""
+    return float(2 ** (level / 2))
 
 
 def _band_centres(fs: float, level: int) -> Array:
@@ -109,8 +137,8 @@ def _band_centres(fs: float, level: int) -> Array:
     return (edges[:-1] + edges[1:]) / 2
 
 
-def _shaded(
-    time: Array, hz: Array, size: Array, seconds: float, title: str, recording: Recording
+def shaded(
+    time: Array, hz: Array, size: Array, seconds: float, title: str, fs: float, source: Source
 ) -> go.Figure:
     """Shade `size`, shaped (frequency, time), as a share of the largest value shown."""
     shown = (time >= 0) & (time <= seconds)
@@ -124,5 +152,5 @@ def _shaded(
         "hovertemplate": "%{x:.3f} s, %{y:.0f} Hz: %{z:.0%} of the largest<extra></extra>",
     }
     x = {"title": "Time (s)", "range": [0, seconds], "showgrid": False}
-    y = {"title": "Frequency (Hz)", "range": [0, recording.fs / 2], "showgrid": False}
-    return figure([cells], title, x, y | {"dtick": recording.fs / 8}, source_of([recording]))
+    y = {"title": "Frequency (Hz)", "range": [0, fs / 2], "showgrid": False}
+    return figure([cells], title, x, y | {"dtick": fs / 8}, source)
