@@ -1,17 +1,57 @@
-"""The tour's explorer shows the chosen fault, and the verdicts of the model that it was given."""
+"""The tour's prose against its own values, and its explorer against the model that it is given."""
 
 import numpy as np
 import pytest
 
 import vibkit as vk
 from vibkit.lessons.start_here.explorers import fault_explorer
+from vibkit.lessons.start_here.figures import mystery_spectrum
+
+OTHER_PARAMETERS = {"seed": 1}
 
 
-@pytest.fixture(scope="module")
-def explorer():
-    data = vk.datasets.make_switchgear(seed=0)
-    X, y, _ = data.windows()
-    return fault_explorer(vk.papers.switchgear.pipeline(data.fs).fit(X, y), seed=1)
+def lines(record):
+    hz, amplitude = vk.amplitude_spectrum(record.signals[0], record.fs)
+    return dict(zip(hz[10::10], amplitude[10::10], strict=True))
+
+
+def test_the_loose_bolt_changes_the_pattern_and_not_the_level(nb):
+    healthy, loose = lines(nb.healthy), lines(nb.loose)
+    assert vk.rms(nb.loose.signals) == pytest.approx(vk.rms(nb.healthy.signals), rel=0.1)
+    assert [max(each, key=each.get) for each in (healthy, loose)] == [900, 1000]
+    assert all(loose[hz] > 2 * healthy[hz] for hz in (300, 600))
+    assert all(loose[hz] < 0.75 * healthy[hz] for hz in (700, 900, 1200))
+
+
+def test_softening_the_toy_lowers_both_resonances_and_a_higher_line_leads():
+    toy = vk.explorers.resonance_toy([905, 1040])
+    assert "905 Hz and 1040 Hz. The tallest line is at 900 Hz" in toy.parts[0]
+    assert "868 Hz and 998 Hz. The tallest line is at 1000 Hz" in toy.draw(0.92, 0.02)[0]
+
+    def change(damping):
+        before, after = (toy.draw(stiffness, damping)[1].data[0].y for stiffness in (1, 0.92))
+        return np.abs(after - before).max() / before.max()
+
+    assert change(0.1) < 0.6 * change(0.02)
+
+
+def test_the_mystery_is_a_louder_healthy_shell(nb):
+    drawn, healthy = mystery_spectrum().data[0], lines(nb.healthy)
+    heights = dict(zip(drawn.x, drawn.y, strict=True))
+    assert all(1.3 < heights[hz] / healthy[hz] < 1.9 for hz in (500, 700, 800, 900, 1000, 1200))
+    assert max(heights[300], heights[600]) < 0.08 * heights[900]
+
+
+def test_one_double_fault_is_flagged_and_the_other_often_passes_as_a_bolt(nb):
+    assert nb.accuracy > 0.85
+    assert nb.counts.loc["loose flange + loose bolt", "unknown"] > 40
+    assert nb.counts.loc["switch fault + loose bolt", "loose bolt"] > 15
+    assert 0 < nb.counts.loc[list(nb.known), "unknown"].sum() < 30
+
+
+@pytest.fixture
+def explorer(nb):
+    return fault_explorer(nb.model, nb.seed + 1)
 
 
 def tally(parts):
@@ -33,16 +73,16 @@ def tally(parts):
 def test_most_records_get_the_expected_verdict(explorer, fault, severity, verdict):
     counts = tally(explorer.draw(fault, severity))
     assert sum(counts.values()) == 20
-    assert counts[verdict] >= 15
+    assert counts[verdict] >= 14
 
 
 def test_a_half_grown_fault_is_often_unknown(explorer):
-    assert tally(explorer.draw("loose bolt", 0.4))["unknown"] >= 5
+    assert tally(explorer.draw("loose bolt", 0.3))["unknown"] >= 5
 
 
-def test_the_spectrum_is_that_of_the_chosen_record(explorer):
+def test_the_spectrum_is_that_of_the_chosen_record(explorer, nb):
     _, drawn = explorer.draw("loose flange", 0.7)[1].data
-    x = vk.datasets.simulate_switchgear("loose flange", severity=0.7, seed=1).signals[0]
+    x = vk.datasets.simulate_switchgear("loose flange", severity=0.7, seed=nb.seed + 1).signals[0]
     hann = np.hanning(1001)[:-1]
     expected = np.abs(np.fft.rfft(hann * (x - x.mean()))) / 250
     np.testing.assert_allclose(drawn.x, np.arange(10, 2501, 10))

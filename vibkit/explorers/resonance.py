@@ -15,7 +15,7 @@ from vibkit.recording import Recording
 from vibkit.signals.resonance import resonance_gain, ring_down
 from vibkit.signals.tones import sum_of_tones
 
-HARMONICS = np.arange(100.0, 1401, 100)  # Hz
+HARMONICS = np.arange(500.0, 1401, 100)  # Hz
 PUSH = 0.003  # g: what each harmonic of the force would give a free mass
 DAMPINGS = np.linspace(0.015, 0.1, 18)
 FS = 8000  # of the sound
@@ -32,7 +32,7 @@ def resonance_toy(natural_hz: Sequence[float]) -> Explorer:
         heights = _response(HARMONICS, moved_hz, damping)
         hum = sum_of_tones(dict(zip(HARMONICS, heights, strict=True)), np.arange(FS / 100) / FS)
         return [
-            f"Resonance at {' and '.join(f'{hz:.0f} Hz' for hz in moved_hz)}. The tallest line is "
+            f"Resonance: {' and '.join(f'{hz:.0f} Hz' for hz in moved_hz)}. The tallest line is "
             f"at {HARMONICS[heights.argmax()]:.0f} Hz, and reads {heights.max():.3f} g.",
             _lines_under_curve(heights, moved_hz, damping),
             *([_knock(moved_hz[0], damping)] if len(moved_hz) == 1 else []),
@@ -43,7 +43,7 @@ def resonance_toy(natural_hz: Sequence[float]) -> Explorer:
         "stiffness": slider("Stiffness", 1.0, 0.76, 1.08, 0.01, ".0%"),
         "damping": slider("Damping", 0.02, DAMPINGS[0], DAMPINGS[-1], 0.005, ".1%"),
     }
-    widths = (0.62, 0.38) if len(natural_hz) == 1 else ()
+    widths = (0.58, 0.42) if len(natural_hz) == 1 else ()
     handle = _first_peak(np.array(natural_hz))
     return Explorer(draw, controls, widths, drag=[handle], on_site={"stiffness": 17})
 
@@ -69,11 +69,11 @@ def _first_peak(natural_hz: Array) -> Handle:
 
 
 def _lines_under_curve(heights: Array, natural_hz: Array, damping: float) -> go.Figure:
-    hz = np.arange(50.0, 1451, 2.5)
+    hz = np.arange(450.0, 1451, 2.5)
     curve = line(hz, _response(hz, natural_hz, damping), "response", GREY)
     shades = np.where(heights == heights.max(), ACCENT, PALETTE[0]).tolist()
     lines = {"type": "bar", "x": HARMONICS, "y": heights, "width": 12, "name": "lines"}
-    x = {"title": "Frequency (Hz)", "range": [50, 1450]}
+    x = {"title": "Frequency (Hz)", "range": [550, 1350], "dtick": 100}
     y = {"title": "Amplitude (g)", "range": [0, 0.11]}
     traces = [lines | {"marker": {"color": shades}}, curve]
     return figure(traces, "The hum's lines, under the response", x, y, "computed", showlegend=False)

@@ -49,7 +49,7 @@ def fault_explorer(model: Pipeline, seed: int = 0) -> Explorer:
         "fault": choice("Fault", "loose bolt", [*SWITCHGEAR_STATES[1:], *SWITCHGEAR_COMPOSITES]),
         "severity": slider("Severity", 1.0, 0.0, 1.5, 0.05),
     }
-    return Explorer(draw, controls, widths=(0.64, 0.36))
+    return Explorer(draw, controls, widths=(0.58, 0.42), on_site={"severity": 16})
 
 
 def _against_healthy(record: Recording, healthy: Recording) -> go.Figure:
@@ -61,7 +61,7 @@ def _against_healthy(record: Recording, healthy: Recording) -> go.Figure:
     ]
     y = {"title": "Amplitude (g)", "range": [0, max(0.12, 1.05 * now.max(), 1.05 * before.max())]}
     legend = {"x": 1, "xanchor": "right", "y": 1}
-    title = "This record, against the healthy shell"
+    title = "This record and a healthy one"
     return figure(traces, title, "Frequency (Hz)", y, "simulated", legend=legend)
 
 
