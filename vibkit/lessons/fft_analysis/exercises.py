@@ -1,7 +1,5 @@
 """The exercises of lesson 01: aliases, amplitude scaling, units and power density."""
 
-import itertools
-
 import numpy as np
 from scipy import signal
 
@@ -45,6 +43,8 @@ aliases = Exercise(
         ),
     },
     praise="Many tones share each alias, which is why no later step can undo aliasing.",
+    absolute=1e-3,
+    edge_cases=[(np.array([0.0, 500, 1000, 1500, 2000]), 1000.0)],  # the corners of the zigzag
 )
 
 
@@ -57,11 +57,8 @@ def to_amplitude(raw: np.ndarray, taper: np.ndarray) -> np.ndarray:
     return amplitude
 
 
-_parities = itertools.cycle((0, 1))  # so that every check meets both even and odd lengths
-
-
-def _raw_transform(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    n = 2 * int(rng.integers(8, 40)) + next(_parities)
+def _raw_transform(rng: np.random.Generator, n: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    n = n or int(rng.integers(16, 80))
     taper = signal.get_window(str(rng.choice(["hann", "hamming", "blackman"])), n)
     return np.fft.rfft(taper * rng.normal(1, 1, n)), taper
 
@@ -81,8 +78,11 @@ scaling = Exercise(
         "Bin k lies at k * fs / N, and the last one has k = N // 2. Is that fs / 2 when N is odd?",
     ],
     mistakes={
-        "Too small: the window took part of the signal away. Divide by its sum, not its length.": (
+        "Too small: the taper took part of the signal away. Divide by its sum, not its length.": (
             lambda raw, taper: to_amplitude(raw, taper) * taper.mean()
+        ),
+        "Your values are complex. An amplitude is the arrow's length: use np.abs.": (
+            lambda raw, taper: to_amplitude(raw, taper) * np.exp(1j * np.angle(raw))
         ),
         "Most bins are half their size. Each has a twin at a negative frequency to count.": (
             lambda raw, taper: np.abs(raw) / taper.sum()
@@ -97,7 +97,8 @@ scaling = Exercise(
             lambda raw, taper: _halved(raw, taper, [0, -1])
         ),
     },
-    praise="You can now put true units on any FFT, whatever its window and length.",
+    praise="You can now put true units on any FFT, whatever its taper and length.",
+    edge_cases=[_raw_transform(np.random.default_rng(0), n) for n in (8, 9)],  # even and odd
 )
 
 
@@ -128,6 +129,9 @@ velocity = Exercise(
         ),
         "A thousand times too small: that is in m/s, and the answer is in mm/s.": (
             lambda hz, peak_g: velocity_rms(hz, peak_g) / 1000
+        ),
+        "Too small by 9810: turn g into mm/s² first.": (
+            lambda hz, peak_g: velocity_rms(hz, peak_g) / 9810
         ),
         "Too small by 9.81: the accelerations are in g, not in m/s².": (
             lambda hz, peak_g: velocity_rms(hz, peak_g) / 9.81

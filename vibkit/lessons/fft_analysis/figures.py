@@ -1,32 +1,81 @@
-"""Figures about reading a spectrum: aliases, windows, scalings and mean spectra."""
+"""Figures about reading a spectrum: twins, tapers, scalings and mean spectra."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from vibkit._internal.validation import Array
-from vibkit.figures.base import GREY, INK, Source, figure, grid, line, markers
-from vibkit.figures.signals import source_of, with_unit
+from vibkit.datasets.switchgear import simulate_switchgear
+from vibkit.figures.base import (
+    ACCENT,
+    GREY,
+    INK,
+    PALETTE,
+    Source,
+    Trace,
+    figure,
+    grid,
+    line,
+    mark,
+    markers,
+)
+from vibkit.figures.signals import source_of, spectrum, with_unit
 from vibkit.recording import Recording
 from vibkit.signals.spectrum import amplitude_spectrum, power_density
 from vibkit.signals.tapers import tapered_spectrum
-from vibkit.signals.tones import sum_of_tones
+from vibkit.signals.tones import Tones
 
 DECADES = {"type": "log", "exponentformat": "power", "dtick": 1}
+LEGEND_BELOW: dict[str, Any] = {"legend": {"orientation": "h", "yref": "container", "y": 0}}
 
 
-def aliasing(tones_hz: Sequence[float], ticks: Array) -> go.Figure:
-    """Draw cosines of 1 g, and the first one's samples at the times `ticks` (lesson 01)."""
-    time = np.linspace(ticks[0], ticks[-1], 1000)
-    traces = [line(time, sum_of_tones({hz: 1}, time), f"{hz:g} Hz") for hz in tones_hz]
-    traces.append(markers(ticks, sum_of_tones({tones_hz[0]: 1}, ticks), name="samples", color=INK))
-    return figure(traces, "Tones and their samples", "Time (s)", "Acceleration (g)", "computed")
+def axis(title: str, low: float, high: float) -> dict[str, Any]:
+    """Return an axis that stays put while a control moves."""
+    return {"title": title, "range": [low, high]}
+
+
+def stems(hz: ArrayLike, heights: ArrayLike, width: float, color: str = PALETTE[0]) -> Trace:
+    """Return a thin bar at each frequency."""
+    look = {"width": width, "marker": {"color": color}, "name": "", "showlegend": False}
+    return {"type": "bar", "x": hz, "y": heights} | look
+
+
+def true_tones(tones: Tones) -> Trace:
+    """Return a ring on each tone that is known to be there."""
+    ring = {"symbol": "circle-open", "size": 11, "color": ACCENT, "line": {"width": 2}}
+    return markers(list(tones), list(tones.values()), name="true tones", **ring)
+
+
+def two_sided(hz: Array, size: Array) -> go.Figure:
+    """Draw sizes in g at positive and negative frequencies, then each added to its twin's."""
+    x, y = axis("Frequency (Hz)", -105, 105), axis("Size (g)", 0, 1.1)
+    sides = [(hz == 0, INK), (hz > 0, PALETTE[0]), (hz < 0, ACCENT)]
+    apart = [stems(hz[side], size[side], 5, color) for side, color in sides]
+    folded = [stems(np.abs(hz[side]), size[side], 5, color) for side, color in sides]
+    panels = [
+        figure(apart, "Two-sided: twins apart", x, y, "computed", barmode="stack"),
+        figure(folded, "One-sided: twins added", x, y, "computed"),
+    ]
+    return grid(panels, "Two tones and an offset", columns=2, height=290)
+
+
+def mean_square() -> go.Figure:
+    """Draw a tone of peak 1 and its square, which averages a half."""
+    cycles = np.linspace(0, 2, 200)
+    tone = np.sin(2 * np.pi * cycles)
+    square = line(cycles, tone**2, "its square (g²)", ACCENT) | {"fill": "tozeroy"}
+    traces = [line(cycles, tone, "a tone of peak 1 g", INK), square]
+    x, y = axis("Time (cycles)", 0, 2.5), {"title": "g, or g²", "dtick": 0.5}
+    panel = figure(traces, "The square of a tone", x, y, "computed", **LEGEND_BELOW)
+    return mark(panel, "mean: ½", y=0.5, color=INK)
 
 
 def leakage(x: Array, fs: float, tapers: Mapping[str, Array], around_hz: float) -> go.Figure:
-    """Draw named windows beside the spectrum that each gives of a tone x, in g (lesson 01)."""
+    """Draw named tapers beside the spectrum that each gives of a tone x, in g."""
     shapes, spectra = [], []
     for name, taper in tapers.items():
         hz, amplitude = tapered_spectrum(x, fs, taper)
@@ -35,15 +84,15 @@ def leakage(x: Array, fs: float, tapers: Mapping[str, Array], around_hz: float) 
         spectra.append(line(hz[shown], amplitude[shown], name) | {"mode": "lines+markers"})
     y = {"title": "Amplitude (g)"} | DECADES
     panels = [
-        figure(shapes, "The windows", "Time (s)", "Weight", "computed"),
-        figure(spectra, "The spectra that they give", "Frequency (Hz)", y, "computed"),
+        figure(shapes, "The tapers", "Time (s)", "Weight", "computed"),
+        figure(spectra, "Their spectra", "Frequency (Hz)", y, "computed"),
     ]
-    title = f"One tone at {around_hz:g} Hz, through {len(tapers)} windows"
+    title = f"One tone at {around_hz:g} Hz, through {len(tapers)} tapers"
     return grid(panels, title, columns=2, height=320)
 
 
 def two_scalings(*recordings: Recording, band: tuple[float, float]) -> go.Figure:
-    """Draw recordings' amplitude spectra beside their power densities, in a band (lesson 01)."""
+    """Draw recordings' amplitude spectra beside their power densities, in a band."""
     unit = recordings[0].units[0]
     scalings = [
         (amplitude_spectrum, "Amplitude spectrum", with_unit("Amplitude", unit)),
@@ -61,8 +110,8 @@ def two_scalings(*recordings: Recording, band: tuple[float, float]) -> go.Figure
     return grid(panels, "One signal, scaled in two ways", columns=2, height=320)
 
 
-def over_normal(means: pd.DataFrame, source: Source, max_hz: float = 3000) -> go.Figure:
-    """Draw each state's spectrum in g, one column of `means`, over that of "normal" (lesson 01).
+def over_normal(means: pd.DataFrame, source: Source, max_hz: float = 2600) -> go.Figure:
+    """Draw each state's spectrum in g, one column of `means`, over that of "normal".
 
     `means` is a table like that of `vibkit.mean_spectra`.
     """
@@ -74,4 +123,10 @@ def over_normal(means: pd.DataFrame, source: Source, max_hz: float = 3000) -> go
     for state in shown:
         own = line(shown.index, shown[state], state) | {"showlegend": False}
         panels.append(figure([healthy, own], state, "Frequency (Hz)", y, source))
-    return grid(panels, "Mean spectrum of each state, with normal in grey", columns=2, height=270)
+    return grid(panels, "Mean spectra, over normal in grey", columns=2, height=270)
+
+
+def mystery_spectrum() -> go.Figure:
+    """Draw one record of a loose bolt, in no state's colour."""
+    record = simulate_switchgear("loose bolt", scatter=0.5, seed=4).replace(name="")
+    return spectrum(record, max_hz=2600, title="A record to diagnose").update_traces(line_color=INK)
