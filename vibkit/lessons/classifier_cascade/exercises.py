@@ -1,4 +1,4 @@
-"""Exercises for lesson 05: margins, the cascade's routing, and what an alarm is worth."""
+"""Exercises for lesson 05: margins, thresholds, what an alarm is worth, and routing."""
 
 import numpy as np
 
@@ -41,6 +41,44 @@ distance = Exercise(
         ),
     },
     praise="This says how far a record is from the boundary, and nothing of how familiar it is.",
+)
+
+
+def pick_threshold(scores: np.ndarray, false_alarm: float) -> float:
+    """Return the held-out score below which a record is turned away."""
+    k = int(false_alarm * (len(scores) + 1))
+    return np.sort(scores)[k - 1]
+
+
+def _held_out_scores(rng: np.random.Generator) -> tuple[np.ndarray, float]:
+    n = int(rng.integers(12, 40))
+    return rng.permutation(np.linspace(0.1, 0.5, n)) + rng.uniform(0, 0.1), rng.uniform(0.1, 0.4)
+
+
+threshold = Exercise(
+    pick_threshold,
+    _held_out_scores,
+    hints=[
+        "Find the largest whole k for which k / (n + 1) is at most false_alarm.",
+        "Sort the scores. Python counts from 0, so the k-th lowest is at position k - 1.",
+    ],
+    mistakes={
+        "One place too high. Python counts from 0, so the k-th lowest is at position k - 1.": (
+            lambda scores, rate: np.sort(scores)[int(rate * (len(scores) + 1))]
+        ),
+        "n scores make n + 1 gaps, so multiply the rate by n + 1.": (
+            lambda scores, rate: np.sort(scores)[int(rate * len(scores)) - 1]
+        ),
+        "Round k down, or the rate can exceed the one asked for.": (
+            lambda scores, rate: np.sort(scores)[round(rate * (len(scores) + 1)) - 1]
+        ),
+        "The scores come in no order. Sort them first.": (
+            lambda scores, rate: scores[int(rate * (len(scores) + 1)) - 1]
+        ),
+        "A quantile falls between two scores. The rule takes the k-th lowest itself.": np.quantile,
+    },
+    praise="Nothing here assumed a bell curve. The rule holds for any score of any gate.",
+    edge_cases=[(np.array([0.3, 0.1, 0.2]), 0.25)],  # k / (n + 1) is exactly the rate
 )
 
 
@@ -108,5 +146,6 @@ alarms = Exercise(
             lambda faulty, caught, false_alarm: faulty * caught
         ),
     },
-    praise="Try 0.01, 1 and 0.05: when faults are rare, most alarms from a good gate are false.",
+    praise="When faults are rare, most alarms from a good gate are false.",
+    edge_cases=[(0.01, 1.0, 0.05)],
 )

@@ -1,48 +1,41 @@
-"""Figures of margins, gates and records on their way through the cascade."""
+"""Figures of margins, gates and false alarms."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 from sklearn.base import BaseEstimator
 
 from vibkit._internal.validation import Array
-from vibkit.figures.base import (
-    GREY,
-    INK,
-    Source,
-    Trace,
-    colours,
-    figure,
-    line,
-    plain,
-)
-from vibkit.figures.points import dots, margin_lines
-from vibkit.models.cascade import CascadeClassifier
+from vibkit.datasets import simulate_switchgear
+from vibkit.features.screen import CoherenceScreen
+from vibkit.figures.base import ACCENT, INK, PALETTE, Trace, figure, line, mark, markers
+from vibkit.figures.signals import spectrum
+from vibkit.lessons.classifier_cascade.flow import flow
+from vibkit.recording import Recording
 
-QUESTIONS = ("1 · Healthy?", "2 · A known fault?", "3 · Which one?")
-# Where a record stands after each gate, by its `Stages.exit`.
-PLACES = (("healthy", "healthy"), ("not healthy", "known"), ("not healthy", "not known"))
+__all__ = ["alarms_by_size", "flow", "mystery_spectrum"]
 
-Route: TypeAlias = tuple[str, str, str, str]  # the true condition, then the place after each stage
+HEALTHY, FAULTY = PALETTE[0], ACCENT
+BELOW = {"orientation": "h", "y": 0, "yref": "container", "yanchor": "bottom"}  # for a legend
+WHISTLE_HZ = 1450
 
 
-def plane(traces: Sequence[Trace], points: Array, hz: Sequence[float], title: str) -> go.Figure:
-    """Draw traces over two simulated amplitudes in mg, with room for all `points` (lesson 05)."""
+def share_axis(title: str, most: float = 1) -> dict[str, Any]:
+    """Return an axis of percentages, from 0 to `most` (lesson 05)."""
+    return {"title": title, "range": [-0.02 * most, 1.03 * most], "tickformat": ".0%"}
+
+
+def plane(
+    traces: Sequence[Trace], corner: Sequence[float], hz: Sequence[float], title: str
+) -> go.Figure:
+    """Draw traces over two simulated amplitudes in mg, from zero up to `corner` (lesson 05)."""
     x, y = (
-        {"title": f"Amplitude at {frequency:g} Hz (mg)", "range": [0, 1.05 * largest]}
-        for frequency, largest in zip(hz, points.max(axis=0), strict=True)
+        {"title": f"Amplitude at {frequency:g} Hz (mg)", "range": [0, largest]}
+        for frequency, largest in zip(hz, corner, strict=True)
     )
-    legend = {"orientation": "h", "y": -0.18, "yanchor": "top"}
-    return figure(traces, title, x, y, "simulated", height=440, legend=legend)
-
-
-def two_conditions(svm: BaseEstimator, points: Array, y: Array, hz: Sequence[float]) -> go.Figure:
-    """Draw a linear SVM's boundary, margin and support vectors among records (lesson 05)."""
-    traces = margin_lines(svm.coef_[0], svm.intercept_[0], svm.support_vectors_) + dots(points, y)
-    return plane(traces, points, hz, "An SVM that knows two conditions")
+    return figure(traces, title, x, y, "simulated", height=400, legend=BELOW)
 
 
 def outline(gate: BaseEstimator, around: Array, name: str, **style: Any) -> Trace:
@@ -63,93 +56,70 @@ def outline(gate: BaseEstimator, around: Array, name: str, **style: Any) -> Trac
     }
 
 
-def turned_away(shares: Mapping[str, Mapping[str, float]]) -> go.Figure:
-    """Draw, for two gates, the share of each kind of record that they turn away (lesson 05)."""
-    bars = [
-        {
-            "type": "bar",
-            "x": list(by_kind),
-            "y": list(by_kind.values()),
-            "name": name,
-            "marker": {"color": shade},
-            "texttemplate": "%{y:.0%}",
-            "textposition": "outside",
-        }
-        for (name, by_kind), shade in zip(shares.items(), (GREY, INK), strict=True)
-    ]
-    y = {"title": "Share turned away", "range": [0, 1.09], "tickformat": ".0%"}
-    x = {"title": "Records", "tickangle": 0}
-    legend = {"orientation": "h", "y": -0.22, "yanchor": "top"}
-    return figure(bars, "Who is turned away?", x, y, "simulated", height=440, legend=legend)
-
-
-def routes(cascade: CascadeClassifier, features: Array, y: Array) -> Counter[Route]:
-    """Count the records that take each way through a fitted cascade (lesson 05)."""
-    stages = cascade.stages(features)
-    first, second = np.array(PLACES)[stages.exit].T
-    columns = y, first, second, cascade.decide(stages)
-    return Counter(zip(*(map(str, column) for column in columns), strict=True))
-
-
-def flow(
-    cascade: CascadeClassifier,
-    features: Array,
-    y: Array,
-    source: Source,
-    title: str = "Records on their way through the cascade",
-) -> go.Figure:
-    """Draw records as ribbons from their true condition to the cascade's answer (lesson 05)."""
-    counts = routes(cascade, features, y)
-    conditions = sorted(dict.fromkeys(map(str, y)), key=lambda label: label != cascade.normal)
-    answers = dict.fromkeys([*conditions, *map(str, cascade.classes_), str(cascade.unknown_label)])
-    places = [conditions, ["healthy", "not healthy"], ["healthy", "known", "not known"], [*answers]]
-    gap = 0.09 * len(y)
-
-    # Within a bar, ribbons lie in order of condition and then of answer, so that few cross.
-    ordered = sorted(counts, key=lambda way: (conditions.index(way[0]), places[3].index(way[3])))
-    tops: dict[Route, list[float]] = {route: [] for route in ordered}
-    bars, labels = [], []
-    for column, names in enumerate(places):
-        depth = 0.0
-        for name in names:
-            top = depth
-            for route in (route for route in ordered if route[column] == name):
-                tops[route].append(depth)
-                depth += counts[route]
-            if depth > top:
-                bars += [(column, top), (column, depth), (np.nan, np.nan)]
-                at = (column + {0: -0.03, 3: 0.03}.get(column, 0), top)
-                at = at if column in (1, 2) else (at[0], (top + depth) / 2)
-                side = {0: "middle left", 3: "middle right"}.get(column, "top center")
-                labels.append((*at, f"{plain(name)}: {round(depth - top)}", side))
-                depth += gap
-
-    shades = colours(conditions)
-    traces = [_ribbon(route, tops[route], counts[route], shades[route[0]]) for route in ordered]
-    columns, depths = np.transpose(bars)
-    traces.append(line(columns, depths, color=INK, width=5) | {"hoverinfo": "skip"})
-    texts = dict(zip(("x", "y", "text", "textposition"), zip(*labels, strict=True), strict=True))
-    traces.append({"type": "scatter", "mode": "text", "hoverinfo": "skip", **texts})
-    bare = {"title": "", "showgrid": False, "showline": False, "fixedrange": True}
-    ticks = {"tickvals": [-0.3, 0.5, 1.5, 2.5, 3.3], "ticktext": ["Truth", *QUESTIONS, "Answer"]}
-    across = bare | ticks | {"range": [-0.65, 3.65], "tickfont": {"size": 13}}
-    down = bare | {"range": [len(y) + len(answers) * gap - gap / 2, -gap], "showticklabels": False}
-    edges = {"l": 10, "r": 10, "t": 54, "b": 30}
-    return figure(traces, title, across, down, source, height=420, showlegend=False, margin=edges)
-
-
-def _ribbon(route: Route, tops: Sequence[float], count: int, shade: str) -> Trace:
-    along = np.linspace(0, len(tops) - 1, 49)
-    eased = along - np.sin(2 * np.pi * along) / (2 * np.pi)  # level at every bar
-    upper = np.interp(eased, np.arange(len(tops)), tops)
-    return {
-        "type": "scatter",
-        "mode": "none",
-        "x": np.r_[along, along[::-1]],
-        "y": np.r_[upper, upper[::-1] + count],
-        "fill": "toself",
-        "fillcolor": shade,
-        "opacity": 0.7,
-        "text": plain(f"{count} {route[0]} called {route[-1]}"),
-        "hoverinfo": "text",
+def turned_away(shares: Mapping[str, float]) -> go.Figure:
+    """Draw the share of each kind of record that a gate turns away (lesson 05)."""
+    bars = {
+        "type": "bar",
+        "x": [kind.replace(" ", "<br>") for kind in shares],
+        "y": list(shares.values()),
+        "marker": {"color": [HEALTHY if "healthy" in kind else FAULTY for kind in shares]},
+        "texttemplate": "%{y:.0%}",
+        "textposition": "outside",
     }
+    x, y = {"title": "Records", "tickangle": 0}, share_axis("Share turned away", 1.06)
+    return figure([bars], "Who is turned away?", x, y, "simulated", height=400)
+
+
+def score_strips(healthy: Array, faulty: Array, threshold: float) -> go.Figure:
+    """Draw two rows of a gate's scores, with a cross on each record judged wrongly (lesson 05)."""
+    traces = []
+    for row, scores, shade, is_wrong, mistake in [
+        (1, healthy, HEALTHY, healthy < threshold, "false alarm"),
+        (0, faulty, FAULTY, faulty >= threshold, "miss"),
+    ]:
+        heights = row + np.linspace(-0.3, 0.3, len(scores))  # spread out, so that all can be seen
+        traces += [
+            markers(scores[~is_wrong], heights[~is_wrong], color=shade, size=6, opacity=0.4),
+            markers(scores[is_wrong], heights[is_wrong], name=mistake, color=shade, symbol="x"),
+        ]
+    x = {"title": "← turned away · Score · accepted →", "range": [-0.01, 0.51]}
+    y = {"title": "", "range": [-0.5, 1.5], "tickvals": [0, 1], "showgrid": False}
+    y["ticktext"] = ["early <br>fault ", "healthy "]
+    return figure(traces, "Held-out scores", x, y, "simulated", height=380, legend=BELOW)
+
+
+def roc(healthy: Array, faulty: Array, threshold: float) -> go.Figure:
+    """Draw the false alarms and catches of every threshold, and mark one of them (lesson 05)."""
+    thresholds = np.r_[np.sort(np.r_[healthy, faulty]), np.inf, threshold]
+    alarms, caught = (np.mean(each < thresholds[:, None], axis=1) for each in (healthy, faulty))
+    traces = [
+        line([0, 1], [0, 1], "guessing", "#bbbbbb", dash="dot"),
+        line(alarms[:-1], caught[:-1], color=INK),
+        markers(alarms[-1:], caught[-1:], name="your threshold", color=FAULTY, size=13),
+    ]
+    x, y = share_axis("False alarms"), share_axis("Faults caught")
+    return figure(traces, "The ROC curve", x, y, "simulated", height=380, legend=BELOW)
+
+
+def alarms_by_size(rates: Mapping[int, float], nu: float) -> go.Figure:
+    """Draw a gate's false alarms against its number of training records (lesson 05)."""
+    trace = line(list(rates), list(rates.values()), color=HEALTHY)
+    trace |= {"mode": "lines+markers+text", "texttemplate": "%{y:.0%}", "textposition": "top right"}
+    x = {"title": "Training records", "type": "log", "tickvals": list(rates), "range": [1.4, 3.15]}
+    panel = figure([trace], "False alarms on new records", x, share_axis("Share"), "simulated")
+    return mark(panel, f"nu = {nu:g}", y=nu).update_shapes(label_textposition="start")
+
+
+def mystery_record() -> Recording:
+    """Return a healthy record, plus a loud tone that lies between the harmonics (lesson 05)."""
+    healthy = simulate_switchgear(seed=1)
+    whistle = 0.06 * np.sin(2 * np.pi * WHISTLE_HZ * healthy.time)
+    return Recording(healthy.signals + whistle, healthy.fs, "shell", "g", "tonight", simulated=True)
+
+
+def mystery_spectrum(screen: CoherenceScreen) -> go.Figure:
+    """Draw the spectrum of `mystery_record` above the bins that a screen keeps (lesson 05)."""
+    panel = spectrum(mystery_record(), max_hz=2500, title="Tonight's record")
+    kept = screen.frequencies_
+    ticks = markers(kept, np.full(len(kept), -0.004), name="kept bins", color=INK, size=4)
+    return panel.add_trace(ticks).update_layout(showlegend=True, legend=BELOW)
