@@ -48,6 +48,8 @@ class Visit:
     def tour(self, moves=True):
         run_all(self.page)
         self.page.evaluate("jupyterapp.commands.execute('notebook:expand-all-headings')")
+        folds = self.page.locator(".jp-RenderedMarkdown details")
+        folds.evaluate_all("folds => folds.forEach(fold => (fold.open = true))")
         self.page.wait_for_function(ALL_DRAWN)
         self._inspect_all("full")
         self.page.set_viewport_size({"width": 640, "height": 720})
