@@ -179,19 +179,19 @@ def test_twins_are_added_and_the_offset_is_not_doubled(nb):
 @pytest.mark.parametrize(
     ("hz", "taper", "as_sine", "jumps", "kinks", "leaks"),
     [
-        (60, "none", False, False, False, False),
-        (65, "none", False, True, False, True),
-        (65, "none", True, False, True, True),
-        (65, "Hann", False, False, False, False),
-        (65, "Hann", True, False, False, False),
+        (30, "none", False, False, False, False),
+        (35, "none", False, True, False, True),
+        (35, "none", True, False, True, True),
+        (35, "Hann", False, False, False, False),
+        (35, "Hann", True, False, False, False),
     ],
 )
 def test_a_jump_or_a_kink_at_the_seam_leaks(hz, taper, as_sine, jumps, kinks, leaks):
     _, loop, spectrum = toys.seam().draw(hz, taper, as_sine)
     before, after = loop.data[1].y, loop.data[2].y
     assert (abs(after[0] - before[-1]) > 1) == jumps
-    assert (abs((after[1] - after[0]) - (before[-1] - before[-2])) > 0.3) == kinks
-    assert (spectrum.data[0].y[10] > 0.03) == leaks  # at 110 Hz
+    assert (abs((after[1] - after[0]) - (before[-1] - before[-2])) > 0.15) == kinks
+    assert (spectrum.data[0].y[7] > 0.03) == leaks  # at 80 Hz
 
 
 def test_the_tone_between_bins_reads_as_the_prose_says(nb):

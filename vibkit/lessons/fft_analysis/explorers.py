@@ -43,7 +43,7 @@ def sampling_explorer(tones: Tones) -> Explorer:
         "fs": steps("Sampling rate", 2500, {f"{rate} Hz": rate for rate in RATES}),
         "filtered": switch("Anti-alias filter", False),
     }
-    return Explorer(draw, controls, widths=(0.45, 0.55))
+    return Explorer(draw, controls, widths=(0.45, 0.55), on_site={"fs": 10, "filtered": 2})
 
 
 def faint_tone_explorer(tones: Tones, fs: float = 10_000, seed: int = 0) -> Explorer:
@@ -69,7 +69,7 @@ def faint_tone_explorer(tones: Tones, fs: float = 10_000, seed: int = 0) -> Expl
         "noise": steps("Noise (RMS)", 0.0005, {f"{noise:g} g": noise for noise in NOISES}),
         "seconds": steps("Length", 0.1, {f"{length:g} s": length for length in LENGTHS}),
     }
-    return Explorer(draw, controls)
+    return Explorer(draw, controls, on_site={"taper": 3, "noise": 5, "seconds": 3})
 
 
 def _fates(tones: Tones, fs: float, filtered: bool) -> str:

@@ -58,9 +58,10 @@ def harmonics() -> Explorer:
         across, up = axis("Time (ms)", 0, 30), axis("Force (relative)", -1.15, 1.15)
         heights = axis("Amplitude (relative)", -4, 0.2) | DECADES
         tones = [stems(hz[lines], amplitude[lines], 14)]
+        frequency = axis("Frequency (Hz)", 0, 1450) | {"dtick": 200}
         return [
             figure(waves, "The force that gets through", across, up, "computed"),
-            figure(tones, "Its spectrum", axis("Frequency (Hz)", 0, 1450), heights, "computed"),
+            figure(tones, "Its spectrum", frequency, heights, "computed"),
             listen(Recording(force, fs), seconds=1, full_scale=1.5),
         ]
 
@@ -176,9 +177,9 @@ def seam() -> Explorer:
         ]
         across, up = axis("Time (ms)", 0, 200), axis("Acceleration (g)", -1.15, 1.45)
         loop = figure(laps, "The record, then the record again", across, up, "computed")
-        bins, amplitude = (each[1:16] for each in tapered_spectrum(tone, FS, weights))
-        dots = [stems(bins, amplitude, 2), markers(bins, amplitude, color=BLUE, size=7)]
-        x, y = axis("Frequency (Hz)", 0, 155), axis("Amplitude (g)", -0.03, 1.1)
+        bins, amplitude = (each[1:11] for each in tapered_spectrum(tone, FS, weights))
+        dots = [stems(bins, amplitude, 1.2), markers(bins, amplitude, color=BLUE, size=7)]
+        x, y = axis("Frequency (Hz)", 0, 105), axis("Amplitude (g)", -0.03, 1.1)
         return [
             f"The record holds {hz / 10:g} cycles. The tone is 1 g, and the tallest bin reads "
             f"{amplitude.max():.2f} g.",
@@ -187,7 +188,7 @@ def seam() -> Explorer:
         ]
 
     controls = {
-        "hz": slider("Tone (Hz)", 65.0, 50, 80, 0.5, ".1f"),
+        "hz": slider("Tone (Hz)", 35.0, 20, 50, 0.5, ".1f"),
         "taper": choice("Taper", "none", list(tapers)),
         "as_sine": switch("Start at zero", False),
     }
@@ -235,7 +236,8 @@ def close_pair() -> Explorer:
         lambda now: [(now["start"] + now["seconds"], None)],
         lambda now, grip, x, y: (x - now["start"],),
     )
-    return Explorer(draw, controls, (0.5, 0.5), drag=[end], on_site={"seconds": 10, "padded": 2})
+    on_site = {"seconds": 10, "start": 6, "padded": 2}
+    return Explorer(draw, controls, (0.5, 0.5), drag=[end], on_site=on_site)
 
 
 def _small(traces: list[Trace], title: str, x: Axis, y: Axis) -> go.Figure:
