@@ -31,8 +31,8 @@ compression = Exercise(
     rebuild,
     _table,
     hints=[
-        "Centre the columns, find the k leading eigenvectors, and compute the scores.",
-        "If scores = centred @ axes, then scores @ axes.T leads back to the features. "
+        "Centre the columns, find the k leading eigenvectors, and compute the component values.",
+        "If values = centred @ axes, then values @ axes.T leads back to the features. "
         "One step then remains to be undone.",
     ],
     mistakes={
@@ -43,6 +43,7 @@ compression = Exercise(
         "Centre the columns first, or the leading axis points at their mean.": _uncentred,
     },
     praise="No other k directions rebuild the table with a smaller squared error.",
+    edge_cases=[(np.array([[1.0, 5], [2, 3], [4, 4], [7, 9]]), k) for k in (1, 2)],
 )
 
 
@@ -81,14 +82,20 @@ centring = Exercise(
         ),
     },
     praise="Each new record is now treated alone, with nothing learned from its neighbours.",
+    edge_cases=[(np.array([[0.9, 0.2]]), np.array([[1, 0.4], [0.4, 1]]))],  # one new record
 )
 
 
 def count_votes(decisions: np.ndarray, n_classes: int) -> np.ndarray:
     """Return the number of contests that each class wins."""
-    pairs = [(i, j) for i in range(n_classes) for j in range(i + 1, n_classes)]
-    winners = [i if value > 0 else j for (i, j), value in zip(pairs, decisions, strict=True)]
-    return np.bincount(winners, minlength=n_classes)
+    votes = np.zeros(n_classes, dtype=int)
+    contest = 0
+    for first in range(n_classes):
+        for second in range(first + 1, n_classes):
+            winner = first if decisions[contest] > 0 else second
+            votes[winner] += 1
+            contest += 1
+    return votes
 
 
 def _contests(rng: np.random.Generator) -> tuple[np.ndarray, int]:
@@ -114,9 +121,14 @@ voting = Exercise(
         "Some votes are missing: a negative value is a win for the second class.": (
             _first_classes_only
         ),
+        "A class with no wins still needs its 0. With np.bincount, pass minlength=n_classes.": (
+            lambda decisions, n_classes: np.trim_zeros(count_votes(decisions, n_classes), "b")
+        ),
         "That is the winner. Return every class's count, which also shows any tie.": (
             lambda decisions, n_classes: count_votes(decisions, n_classes).argmax()
         ),
     },
-    praise="Some class always gets the most votes, even for a fault that none of them describes.",
+    praise="That is all there is to one-versus-one: each contest gives exactly one vote.",
+    # The last class wins nothing; the first wins nothing; all three tie.
+    edge_cases=[(np.ones(6), 4), (-np.ones(6), 4), (np.array([0.5, -2.0, 0.1]), 3)],
 )

@@ -1,62 +1,143 @@
-"""Figures of principal components, and of the boundary that an SVM draws between two classes."""
+"""Figures of principal components, kernels, and the boundaries that SVMs draw."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from vibkit._internal.validation import Array
 from vibkit.features.kpca import components_needed
-from vibkit.figures.base import GREY, INK, Source, figure, grid, line, mark
-from vibkit.figures.points import dots, margin_lines
+from vibkit.figures.base import GREY, INK, PALETTE, Trace, decoration, figure, line, mark, markers
+from vibkit.figures.points import SYMBOLS, dots, margin_lines
 from vibkit.signals.classes import share_between
 
+FAINT = "#c8c8c8"
+SHADED = {"mode": "none", "fill": "toself", "fillcolor": "rgba(0,0,0,0.06)", "cliponaxis": True}
+LEGEND_BELOW = {
+    "orientation": "h",
+    "x": 0.5,
+    "xanchor": "center",
+    "y": 0,
+    "yref": "container",
+    "yanchor": "bottom",
+}
 
-def component_map(scores: Array, labels: Array, source: Source) -> go.Figure:
-    """Draw the records on components 1 and 2, and on components 3 and 4 (lesson 04)."""
-    panels = []
-    for first in 0, 2:
-        x, y = (f"Score on component {first + step} (no unit)" for step in (1, 2))
-        points = dots(scores[:, first : first + 2], labels)
-        panels.append(figure(points, f"Components {first + 1} and {first + 2}", x, y, source))
-    both = grid(panels, "The records on their first four components", columns=2, height=400)
-    return both.update_layout(legend={"orientation": "h", "y": -0.2})
+
+def plane(traces: Sequence[Trace], title: str, reach: float, **layout: Any) -> go.Figure:
+    """Draw a toy's two made-up features on equal scales, from -reach to reach."""
+    axis = {"range": [-reach, reach], "constrain": "domain"}
+    x = axis | {"title": "Feature 1 (no unit)"}
+    y = axis | {"title": "Feature 2 (no unit)", "scaleanchor": "x"}
+    return figure(traces, title, x, y, "computed", **{"height": 400} | layout)
 
 
-def retained_share(shares: Array, retain: float, source: Source) -> go.Figure:
-    """Draw the running total of the components' shares of the variance (lesson 04)."""
+def circle(centre: Array, radius: float) -> Trace:
+    """Return a dashed circle."""
+    angle = np.linspace(0, 2 * np.pi, 81)
+    x, y = centre[0] + radius * np.cos(angle), centre[1] + radius * np.sin(angle)
+    return line(x, y, color=INK, dash="dash")
+
+
+def ties(starts: Array, ends: Array, color: str, width: float) -> Trace:
+    """Return a straight line from each start to its end."""
+    x, y = np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2).T
+    return line(x, y, color=color, width=width)
+
+
+def classes(points: Array, names: Sequence[str], size: int, opacity: Any = 1.0) -> list[Trace]:
+    """Return markers for toy points, which come class by class in equal numbers."""
+    rows = np.split(np.arange(len(points)), len(names))
+    opacity = np.broadcast_to(opacity, len(points))
+    return [
+        markers(
+            *points[own].T, name=name, color=color, symbol=symbol, size=size, opacity=opacity[own]
+        )
+        for own, name, color, symbol in zip(rows, names, PALETTE, SYMBOLS, strict=False)
+    ]
+
+
+def regions(verdicts: Array, ticks: Array) -> Trace:
+    """Shade a square grid by verdict: class 0, 1 or 2, or 3 for undecided."""
+    shades = ["#d3e7f3", "#f8e0cd", "#d0eee5", "#8f8f8f"]
+    return {
+        "type": "heatmap",
+        "x": ticks,
+        "y": ticks,
+        "z": verdicts.reshape(len(ticks), -1).astype(np.int8),
+        "zmin": 0,
+        "zmax": 3,
+        "colorscale": [[number / 3, shade] for number, shade in enumerate(shades)],
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+
+
+def boundary(w: Array, b: float) -> Trace:
+    """Return the line on which the score w.x + b is zero."""
+    return margin_lines(w, b, np.ones((1, 2)))[0] | {"showlegend": False}
+
+
+def strip(w: Array, b: float) -> list[Trace]:
+    """Return an SVM's boundary, and its margin as a shaded strip with dotted edges."""
+    middle, *edges, _ = margin_lines(w, b, np.ones((1, 2)))
+    x, y = (np.concatenate([edges[0][axis], edges[1][axis][::-1]]) for axis in "xy")
+    shade = decoration(x, y, **SHADED)
+    return [shade, *(each | {"showlegend": False} for each in (middle, *edges))]
+
+
+def component_map(values: Array, labels: Array, across: int, up: int) -> go.Figure:
+    """Draw the records on two components, counted from 1."""
+    x, y = (f"Value on component {number} (no unit)" for number in (across, up))
+    traces = dots(values[:, [across - 1, up - 1]], labels)
+    return figure(traces, "Each dot is a record", x, y, "simulated", height=420)
+
+
+def retained_share(shares: Array, retain: float) -> go.Figure:
+    """Draw the running total of the components' shares of the variance."""
     total = line(np.arange(1, len(shares) + 1), 100 * np.cumsum(shares), color=INK)
     y = {"title": "Variance retained (%)", "range": [0, 115], "dtick": 20}
-    panel = figure([total], "How many components are enough?", "Components kept", y, source)
+    panel = figure([total], "How many components are enough?", "Components kept", y, "simulated")
     kept = components_needed(shares, retain)
-    return mark(panel, f"{kept} components hold {retain:.0%}", x=kept)
+    return mark(panel, f"{kept} hold {retain:.0%}", x=kept)
 
 
-def soft_margin(
-    points: Array, labels: Array, C: float, x: str, y: str, source: Source
-) -> go.Figure:
-    """Fit a linear SVM to two classes of points from 0 to 1, and draw its margin (lesson 04)."""
-    svm = SVC(kernel="linear", C=C).fit(points, labels)
-    w, b = svm.coef_[0], svm.intercept_[0]
-    traces = dots(points, labels) + margin_lines(w, b, svm.support_vectors_)
-    title = f"C = {C:g}: margin {2 / np.linalg.norm(w):.2f}, {len(svm.support_)} support vectors"
-    square = {"range": [-0.05, 1.05]}
-    return figure(traces, title, square | {"title": x}, square | {"title": y}, source)
+def mystery_kernel(Z: Array) -> go.Figure:
+    """Draw the kernel matrix of every twentieth record, at a width that is far too small."""
+    matrix = np.exp(-cdist(Z[::20], Z[::20], "sqeuclidean") / (2 * 4**2))
+    cells = {"type": "heatmap", "z": matrix, "x0": 1, "y0": 1, "zmin": 0, "zmax": 1}
+    cells |= {"colorscale": [[0, "#f4f4f4"], [1, "#08519c"]], "colorbar": {"title": "Kernel"}}
+    x = {"title": "Record", "constrain": "domain"}
+    y = x | {"autorange": "reversed", "scaleanchor": "x"}
+    return figure([cells], "Four records of each case, in order", x, y, "simulated", height=360)
 
 
-def fault_share(scores: Array, labels: Array, source: Source) -> go.Figure:
-    """Draw the share of each component's variance that lies between the classes (lesson 04)."""
+def soft_margin(points: Array, labels: Array, svm: SVC) -> go.Figure:
+    """Draw a linear SVM between two gear faults, on two features scaled from 0 to 1."""
+    *_, support = margin_lines(svm.coef_[0], svm.intercept_[0], svm.support_vectors_)
+    traces = [*strip(svm.coef_[0], svm.intercept_[0]), *dots(points, labels), support]
+    axis = {"range": [-0.05, 1.05], "constrain": "domain"}
+    x = axis | {"title": "Kurtosis, 512-640 Hz (scaled)"}
+    y = axis | {"title": "Kurtosis, 768-896 Hz (scaled)", "scaleanchor": "x"}
+    return figure(traces, "Two gear faults", x, y, "simulated", height=440, legend=LEGEND_BELOW)
+
+
+def fault_share(values: Array, labels: Array) -> go.Figure:
+    """Draw the share of each component's variance that lies between the cases."""
     bars = {
         "type": "bar",
-        "x": np.arange(1, scores.shape[1] + 1),
-        "y": 100 * share_between(scores, labels),
+        "x": np.arange(1, values.shape[1] + 1),
+        "y": 100 * share_between(values, labels),
         "marker": {"color": INK},
     }
-    y = {"title": "Variance between classes (%)", "range": [0, 100]}
-    return figure([bars], "Which components know about the faults?", "Component", y, source)
+    y = {"title": "Variance between cases (%)", "range": [0, 100]}
+    return figure([bars], "Which components know the faults?", "Component", y, "simulated")
 
 
-def component_spread(training: Array, held_out: Array, source: Source) -> go.Figure:
-    """Draw each component's standard deviation in training and held-out records (lesson 04)."""
+def component_spread(training: Array, held_out: Array) -> go.Figure:
+    """Draw each component's standard deviation in training and held-out records."""
     numbers = np.arange(1, training.shape[1] + 1)
     traces = [
         line(numbers, training.std(axis=0), "training", GREY),
@@ -65,4 +146,4 @@ def component_spread(training: Array, held_out: Array, source: Source) -> go.Fig
     x = {"title": "Component", "range": [0, len(training)]}
     y = {"title": "Standard deviation (no unit)", "range": [0, 0.35]}
     legend = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "top"}
-    return figure(traces, "Spread of what the SVM receives", x, y, source, legend=legend)
+    return figure(traces, "Spread of what the SVM receives", x, y, "simulated", legend=legend)
