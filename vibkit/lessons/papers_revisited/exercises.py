@@ -1,4 +1,6 @@
-"""Exercises for lesson 06: checking a score, sizing a test, and recovering a count."""
+"""Exercises for lesson 06: checking an accuracy, sizing a test, judging a lead, finding a count."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -41,8 +43,9 @@ possible = Exercise(
             lambda percent, n: round(percent)
         ),
     },
-    praise="Try 97.77 with 90 records, and then the scores in the next paper that you read.",
+    praise="Try 97.77 with 90 records, and then the accuracies in the next paper that you read.",
     tolerance=1e-4,  # two decimals are enough
+    edge_cases=[(97.77, 90), (100.0, 60)],
 )
 
 
@@ -73,6 +76,54 @@ sample_size = Exercise(
         ),
     },
     praise="Pinning 95% down to one point either way takes about 1,900 test records.",
+)
+
+
+def clear_winner(first_right: np.ndarray, second_right: np.ndarray) -> str:
+    """Return "first", "second" or "neither", by the paired rule."""
+    wins = np.sum(first_right & ~second_right)
+    losses = np.sum(second_right & ~first_right)
+    if abs(wins - losses) <= 2 * np.sqrt(wins + losses):
+        return "neither"
+    return "first" if wins > losses else "second"
+
+
+def _records(wins: int, losses: int) -> tuple[np.ndarray, np.ndarray]:
+    counts = [30, wins, losses, 10]
+    return np.repeat([True, True, False, False], counts), np.repeat([True, False] * 2, counts)
+
+
+def _with_doubt(doubt: Callable[[np.ndarray, np.ndarray], float]) -> Callable[..., str]:
+    def winner(first: np.ndarray, second: np.ndarray) -> str:
+        lead = first.sum() - second.sum()
+        return (
+            "neither" if abs(lead) <= doubt(first, second) else ["second", "first"][int(lead > 0)]
+        )
+
+    return winner
+
+
+winner = Exercise(
+    clear_winner,
+    lambda rng: _records(*rng.integers(0, 16, 2)),
+    hints=[
+        "first_right & ~second_right is True for the records that only the first got right.",
+        "Deal with the lead that is within the doubt first. Otherwise its sign names the winner.",
+    ],
+    mistakes={
+        "Any lead wins in your function. It must exceed the doubt.": _with_doubt(lambda a, b: 0),
+        "The doubt is two standard deviations, and you used one.": (
+            _with_doubt(lambda a, b: np.sqrt(np.sum(a != b)))
+        ),
+        "Only the records on which they disagree belong under the square root.": (
+            _with_doubt(lambda a, b: 2 * np.sqrt(len(a)))
+        ),
+        "A lead that only equals the doubt is not clear. Think of 0 wins and 0 losses.": (
+            _with_doubt(lambda a, b: 2 * np.sqrt(np.sum(a != b)) - 1e-9)
+        ),
+    },
+    praise="Notice that four wins and no loss are not enough. It takes five.",
+    edge_cases=[_records(*each) for each in [(0, 0), (4, 0), (5, 0), (0, 5), (7, 3), (20, 10)]],
 )
 
 
@@ -108,4 +159,6 @@ hidden = Exercise(
         ),
     },
     praise="Try the switch fault's published 60, 1.0 and 0.9836: two flanges took its name.",
+    absolute=1e-6,
+    edge_cases=[(60, 0.95, 114 / 117)],  # no other record took its name
 )

@@ -1,48 +1,74 @@
-"""An explorer that repeats the switchgear paper's contest on other data."""
+"""An explorer of the switchgear paper's contest, as the noise grows."""
 
+from itertools import product
+
+import numpy as np
+
+from vibkit._internal.validation import Array
 from vibkit.datasets import make_switchgear
 from vibkit.explorers.base import Explorer, Part
-from vibkit.explorers.controls import choice, slider, steps
+from vibkit.explorers.controls import choice, steps
+from vibkit.explorers.handles import drag_x
 from vibkit.features.screen import CoherenceScreen
-from vibkit.lessons.papers_revisited.figures import splits
+from vibkit.figures.base import ACCENT, PALETTE, figure, line
+from vibkit.lessons.papers_revisited.duel import Duel
+from vibkit.lessons.papers_revisited.figures import BELOW, duel_squares
 from vibkit.models.cascade import CascadeClassifier
 from vibkit.papers.sweep import PAPER_SETTINGS
-from vibkit.papers.switchgear import compare_classifiers, published_cascade, rivals
+from vibkit.papers.switchgear import rivals
 
-NOISES = (0.005, 0.01, 0.015, 0.02, 0.025, 0.03, 0.04, 0.05, 0.06)
-THRESHOLDS = {f"{r} / {n} ({name})": (r, n) for name, (r, n) in PAPER_SETTINGS.items()}
+NOISES = (0.015, 0.02, 0.025, 0.03, 0.04, 0.05)
+THRESHOLDS = {f"{r} / {n}": (r, n) for r, n in PAPER_SETTINGS.values()}
+RIVALS = ("SVM", "softmax", "naive Bayes")  # the neural network is slow to train on noisy records
 
 
-def contest_explorer(
-    seed: int = 0, noise: float = 0.015, n_per_class: int = 200, n_splits: int = 3
-) -> Explorer:
-    """Simulate the switchgear afresh, and score the cascades and their rivals (lesson 06).
+def contest(seed: int, noise: float) -> dict[tuple[tuple[float, float], str], Array]:
+    """Return which test records each method gets right, by thresholds and method (lesson 06)."""
+    data = make_switchgear(200, seed, noise=noise)
+    X, y, _ = data.windows()
+    train = np.arange(len(y)) % 200 < 140
+    models = {"cascade": CascadeClassifier()} | {name: rivals()[name] for name in RIVALS}
+    right = {}
+    for thresholds in THRESHOLDS.values():
+        features = CoherenceScreen(data.fs, *thresholds).fit(X[train], y[train]).transform(X)
+        for name, model in models.items():
+            answers = model.fit(features[train], y[train]).predict(features[~train])
+            right[thresholds, name] = answers == y[~train]
+    return right
 
-    The neural network sits out, because it is slow to converge on noisy records.
+
+def contest_explorer(seed: int = 0) -> Explorer:
+    """Drag the noise, and watch the cascade duel with a rival (lesson 06).
+
+    Every contest is run beforehand, so that a move is a look-up.
     """
-    others = {name: model for name, model in rivals().items() if name != "neural network"}
-    models = {"cascade": CascadeClassifier(), "cascade as published": published_cascade()} | others
+    right = {noise: contest(seed, noise) for noise in NOISES}
+    accuracy = {
+        key: [right[noise][key].mean() for noise in NOISES]
+        for key in product(THRESHOLDS.values(), ["cascade", *RIVALS])
+    }
 
-    def draw(seed: int, noise: float, thresholds: tuple[float, float]) -> list[Part]:
-        data = make_switchgear(n_per_class, seed, noise=noise)
-        X, y, _ = data.windows()
-        screen = CoherenceScreen(data.fs, *thresholds)
-        scores = compare_classifiers(X, y, screen, models, n_splits, seed)
-        overall = scores[scores["class"] == "all"]
-        accuracy = overall.pivot_table("accuracy", "split", "method")[list(models)]
-        mean = accuracy.mean()
-        best = mean[list(others)].idxmax()
+    def draw(noise: float, thresholds: tuple[float, float], rival: str) -> list[Part]:
+        duel = Duel.of(right[noise][thresholds, "cascade"], right[noise][thresholds, rival])
+        so_far = slice(NOISES.index(noise) + 1)  # the rest would give the prediction away
+        traces = [
+            line(NOISES[so_far], accuracy[thresholds, name][so_far], name, shade)
+            | {"mode": "lines+markers"}
+            for name, shade in [("cascade", PALETTE[0]), (rival, ACCENT)]
+        ]
+        x = {"title": "Noise (g RMS)", "range": [0.012, 0.053]}
+        y = {"title": "Test accuracy", "range": [0.5, 1.02], "tickformat": ".0%"}
+        ours, theirs = duel.accuracies
         return [
-            f"Over {n_splits} splits the cascade averages {mean['cascade']:.1%}, or "
-            f"{mean['cascade as published']:.1%} with the published settings. "
-            f"The best rival, {best}, averages {mean[best]:.1%}.",
-            splits(accuracy, "Accuracy: one dot per split"),
+            f"The cascade has {ours:.1%}, and {rival} {theirs:.1%}. {duel.working}",
+            figure(traces, "The contest", x, y, "simulated", height=340, legend=BELOW),
+            duel_squares(duel, "cascade", rival, "simulated"),
         ]
 
-    noises = {f"{level:g}": level for level in sorted({*NOISES, noise})}
     controls = {
-        "seed": slider("Seed", seed, 0, max(20, seed), 1),
-        "noise": steps("Noise (g RMS)", noise, noises),
+        "noise": steps("Noise (g RMS)", NOISES[0], NOISES),
         "thresholds": choice("R_th / N_th", (0.9, 0.65), THRESHOLDS),
+        "rival": choice("Rival", RIVALS[0], RIVALS),
     }
-    return Explorer(draw, controls, slow=True)
+    on_site = {"noise": len(NOISES), "thresholds": 2, "rival": len(RIVALS)}
+    return Explorer(draw, controls, [0.5, 0.5], drag=[drag_x("noise")], on_site=on_site)

@@ -7,28 +7,52 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from vibkit.evaluation.scores import accuracy_interval, confusion_table
-from vibkit.figures.base import Source, grid
+from vibkit.figures.base import ACCENT, INK, PALETTE, Source, figure, grid, markers
 from vibkit.figures.scores import confusion, intervals, repeats, tiles
 from vibkit.lessons.papers_revisited.claims import PUBLISHED_SPLITS
+from vibkit.lessons.papers_revisited.duel import Duel
+
+BELOW = {"orientation": "h", "y": 0, "yref": "container", "yanchor": "bottom"}  # for a legend
 
 
-def splits(accuracy: pd.DataFrame, title: str = "Ours: one dot per split") -> go.Figure:
-    """Draw accuracies on simulated data, given as a table of split by method (lesson 06)."""
-    return repeats(accuracy, title, "Test accuracy", "simulated")
+def duel_squares(duel: Duel, first: str, second: str, source: Source) -> go.Figure:
+    """Draw a mark for each test record, by which of two methods got it right (lesson 06)."""
+    kinds = [
+        (duel.wins, f"only {first} right", PALETTE[0], "square"),
+        (duel.losses, f"only {second} right", ACCENT, "diamond"),
+        (duel.neither, "both wrong", INK, "x-thin-open"),
+        (duel.both, "both right", "#d5d5d5", "circle"),
+    ]
+    per_row, size = (15, 13) if duel.records <= 90 else (20, 10)
+    traces, start = [], 0
+    for count, name, shade, symbol in kinds:
+        down, across = np.divmod(np.arange(start, start + count), per_row)
+        traces.append(markers(across, -down, name=name, color=shade, symbol=symbol, size=size))
+        start += count
+    bare = {"title": "", "visible": False}
+    layout = {"height": 340, "legend": BELOW, "margin": {"l": 10, "r": 10, "t": 54, "b": 30}}
+    return figure(traces, f"The same {duel.records} test records", bare, bare, source, **layout)
+
+
+def mystery_duel() -> go.Figure:
+    """Draw the duel that a question asks about (lesson 06)."""
+    return duel_squares(Duel(both=72, wins=8, losses=0, neither=10), "A", "B", "computed")
 
 
 def splits_beside_published(accuracy: pd.DataFrame) -> go.Figure:
-    """Draw `splits` under the switchgear paper's own means and spreads (lesson 06)."""
+    """Draw our accuracies, a table of split by method, under the switchgear paper's (lesson 06)."""
     table = pd.DataFrame(PUBLISHED_SPLITS, ["accuracy", "spread"]).T
     table = table.assign(low=table.accuracy - table.spread, high=table.accuracy + table.spread)
-    published = intervals(table, "Published: mean and standard deviation", "published")
-    return grid([published, splits(accuracy)], "Accuracy over random splits", height=240)
+    published = intervals(table, "Published: mean ± deviation", "published")
+    ours = repeats(accuracy, "Ours: one dot per split", "Test accuracy", "simulated")
+    return grid([published, ours], "Accuracy over random splits", height=240)
 
 
-def scores_out_of(right: Mapping[str, int], total: int, source: Source, title: str) -> go.Figure:
-    """Draw scores out of `total` records, each with its 95% interval (lesson 06)."""
+def published_counts(right: Mapping[str, int], total: int) -> go.Figure:
+    """Draw published counts out of `total`, each with its 95% interval (lesson 06)."""
     rows = [(count / total, *accuracy_interval(count, total)) for count in right.values()]
-    return intervals(pd.DataFrame(rows, list(right), ["accuracy", "low", "high"]), title, source)
+    table = pd.DataFrame(rows, list(right), ["accuracy", "low", "high"])
+    return intervals(table, f"Out of {total} records, with our 95% intervals", "published")
 
 
 def search_map(search: pd.DataFrame, across: Sequence[str], title: str) -> go.Figure:
