@@ -50,10 +50,11 @@ class Dataset:
         return len(self.recordings)
 
     def __repr__(self) -> str:
-        origin = "simulated" if self.simulated else "measured"
+        is_measured = all(recording.measured for recording in self.recordings)
+        origin = "simulated " if self.simulated else "measured " if is_measured else ""
         counts = self.table["label"].value_counts(sort=False).to_dict()
         noted = f", see its {len(self.notes)} .notes" if self.notes else ""
-        return f"<Dataset: {len(self)} {origin} recordings at {self.fs:g} Hz, {counts}{noted}>"
+        return f"<Dataset: {len(self)} {origin}recordings at {self.fs:g} Hz, {counts}{noted}>"
 
     @property
     def simulated(self) -> bool:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from scipy import signal
 from vibkit._internal.validation import Array, as_samples, as_turns, check_positive
 from vibkit.units import conversion, plain, split_unit
 
+Origin: TypeAlias = Literal["simulated", "measured", "supplied"]
 RATE_TOLERANCE = 0.01  # two clocks this close were set to the same rate
 RUN_NUMBER = re.compile(r"^(x|run|test|take|file|rec|data|meas)_?\d+[_.](?=[^\W\d])", re.I)
 
@@ -28,8 +29,10 @@ class Recording:
         name: What to call the recording in figures and messages.
         turns: Times in seconds (sample index / fs) at which the shaft completes a turn.
         gaps: Indices of the samples that follow a break. No window spans one.
-        simulated: Whether the samples were computed rather than measured. Figures say which.
+        simulated: Whether the samples were computed rather than measured.
         notes: Sentences that say what was left out, repaired or assumed. Copies keep them.
+        measured: Whether the samples are known to come from a sensor. A figure says "simulated",
+            "measured" or, if neither is stated, "as supplied".
     """
 
     def __init__(
@@ -43,6 +46,7 @@ class Recording:
         gaps: Sequence[int] = (),
         simulated: bool = False,
         notes: str | Sequence[str] = (),
+        measured: bool = False,
     ) -> None:
         check_positive(fs, "fs")
         self.signals = np.atleast_2d(as_samples(signals, "signals", 2 if channels is None else 1))
@@ -64,7 +68,7 @@ class Recording:
         self.name = str(name)
         self.turns = None if turns is None else as_turns(turns)
         self.gaps = tuple(sorted({int(gap) for gap in gaps}))
-        self.simulated = simulated
+        self.simulated, self.measured = simulated, measured and not simulated
         self.notes = (notes,) if isinstance(notes, str) else tuple(dict.fromkeys(notes))
         if not all(0 < gap < self.n_samples and gap == int(gap) for gap in gaps):
             raise ValueError(f"gaps must be sample indices from 1 to {self.n_samples - 1}.")
@@ -95,6 +99,11 @@ class Recording:
     def shaft_hz(self) -> float | None:
         """The typical shaft speed in turns per second, or None without `turns`."""
         return None if self.turns is None else float(1 / np.median(np.diff(self.turns)))
+
+    @property
+    def origin(self) -> Origin:
+        """Where the samples are said to come from: "simulated", "measured" or just "supplied"."""
+        return "simulated" if self.simulated else "measured" if self.measured else "supplied"
 
     def replace(self, **changes: Any) -> "Recording":
         """Return a new recording with some of the constructor's arguments changed."""

@@ -142,7 +142,7 @@ def test_figures_say_where_their_data_came_from_and_names_stay_text():
     measured = simulated.replace(simulated=False, name="<b>$x$</b>")
     assert "Simulated data" in figures.spectrum(simulated).layout.title.text
     figure = figures.waveform(measured)
-    assert "Measured data" in figure.layout.title.text
+    assert "Data as supplied" in figure.layout.title.text
     assert not {"<", "$"} & set(figure.data[0].name)
 
 

@@ -156,7 +156,7 @@ def _load(
 ) -> Dataset:
     table = file_table(name, subset, **where)
     files = list(zip(fetch_files(name, table, download), table.to_dict("records"), strict=True))
-    recordings = [read(path, row) for path, row in track(files, f"Reading {name}")]
+    recordings = [read(*file).replace(measured=True) for file in track(files, f"Reading {name}")]
     facts = table.drop(columns=["sha256", "url", "mirror_url", "fs"], errors="ignore")
     return Dataset(recordings, table["label"].tolist(), facts)
 

@@ -148,7 +148,7 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
             evidence=largest_changes(spectra, ruler.changes(judgement.mean, healthy)),
             spectra=spectra,
             notes=tuple(notes),
-            simulated=recording.simulated,
+            origin=recording.origin,
             changed=changed,
             by_pattern=judgement.by_pattern,
         )

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import signal
 
 from vibkit._internal.validation import Array
-from vibkit.recording import Recording
+from vibkit.recording import Origin, Recording
 
 NOT_JUDGED = "not judged"
 EVIDENCE_LINES = 8
@@ -30,7 +30,7 @@ class Verdict:
     evidence: pd.DataFrame  #: The lines that differ most from the healthy machine.
     spectra: pd.DataFrame  #: Every feature, in dB, for the "recording" and when "healthy".
     notes: tuple[str, ...]  #: Reasons for caution, or why it was not judged.
-    simulated: bool  #: Whether the recording was simulated.
+    origin: Origin  #: The recording's: "simulated", "measured" or just "supplied".
     #: If the recording is healthy only in part: the seconds between which the label holds.
     changed: tuple[float, float] | None = None
     by_pattern: bool = False  #: Whether the speed was new, so that patterns were compared.
@@ -43,10 +43,15 @@ class Verdict:
         evidence = pd.DataFrame(columns=[*line, "change (dB)"])
         spectra = pd.DataFrame(columns=[*line, "recording", "healthy"])
         tables = conditions, evidence, spectra
-        return cls(recording.name, NOT_JUDGED, None, 0.0, *tables, (why,), recording.simulated)
+        return cls(recording.name, NOT_JUDGED, None, 0.0, *tables, (why,), recording.origin)
 
     def __repr__(self) -> str:
         return " ".join([f"{self.name or 'Recording'}: {self.summary}", *self.notes])
+
+    @property
+    def simulated(self) -> bool:
+        """Whether the recording was simulated."""
+        return self.origin == "simulated"
 
     @property
     def summary(self) -> str:
@@ -68,7 +73,9 @@ class Verdict:
 
     def to_html(self) -> str:
         """Return the verdict and its evidence as a piece of HTML. Names in it stay text."""
-        origin = "Simulated data." if self.simulated else "Measured data."
+        origin = (
+            "Data as supplied." if self.origin == "supplied" else f"{self.origin.title()} data."
+        )
         sentences = [f"Verdict: {self.summary}", *self.notes, origin]
         parts = [
             f"<p class=verdict><strong>{html.escape(self.name or 'Recording')}</strong></p>",

@@ -92,7 +92,7 @@ def _settings(model: Diagnoser, max_hz: float | None) -> dict[str, object]:
     features, speeds = model.features_, model.speeds_
     return {
         "Made": f"{date.today()} with vibkit {version('vibkit')}",
-        "Trained on": f"{'simulated' if model.simulated_ else 'measured'} recordings",
+        "Trained on": "simulated recordings" if model.simulated_ else "the recordings supplied",
         **{
             f"Limit for {label}": f"set on held-out {how}"
             for label, how in model.calibration_.items()

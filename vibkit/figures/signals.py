@@ -67,8 +67,10 @@ def spectrum(
 
 
 def source_of(recordings: Sequence[Recording]) -> Source:
-    """Return "simulated" if any of the recordings is, and "measured" otherwise."""
-    return "simulated" if any(recording.simulated for recording in recordings) else "measured"
+    """Return "simulated" if any recording is, "measured" if all are, and else "supplied"."""
+    if any(recording.simulated for recording in recordings):
+        return "simulated"
+    return "measured" if all(recording.measured for recording in recordings) else "supplied"
 
 
 def with_unit(quantity: str, unit: str) -> str:

@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from vibkit.diagnosis.verdict import Verdict
-from vibkit.figures.base import ACCENT, INK, Source, colour, figure, line, plain
+from vibkit.figures.base import ACCENT, INK, colour, colours, figure, line, plain
 
 
 def evidence(verdict: Verdict, most: int = 3) -> list[go.Figure]:
@@ -35,7 +35,7 @@ def evidence(verdict: Verdict, most: int = 3) -> list[go.Figure]:
             else "Frequency (Hz)"
         }
         y = "Level (dB)" if view == "band level" else "Height above the floor (dB)"
-        panels.append(figure(traces, f"{channel}: {view}", x, y, _source(verdict), height=280))
+        panels.append(figure(traces, f"{channel}: {view}", x, y, verdict.origin, height=280))
     return panels
 
 
@@ -49,7 +49,7 @@ def distances(verdict: Verdict) -> go.Figure:
         "showlegend": False,
         "y": names,
         "x": table["distance (dB)"].to_numpy(),
-        "marker": {"color": [colour(label) for label in table.index]},
+        "marker": {"color": list(colours(table.index).values())},
         "width": 0.6,
     }
     limits = {
@@ -63,8 +63,4 @@ def distances(verdict: Verdict) -> go.Figure:
     y = {"title": "Condition", "type": "category", "autorange": "reversed"}
     title = "Distance from each known condition"
     x = f"Change in the {'pattern of' if verdict.by_pattern else 'most changed'} lines (dB)"
-    return figure([bars, limits], title, x, y, _source(verdict), height=150 + 34 * len(names))
-
-
-def _source(verdict: Verdict) -> Source:
-    return "simulated" if verdict.simulated else "measured"
+    return figure([bars, limits], title, x, y, verdict.origin, height=150 + 34 * len(names))
