@@ -64,6 +64,7 @@ NOTED = {
     "a rare marker": ("t (s),x,y,mark\n" + BODY.replace("\n1.5,", ",1\n1.5,"), "'mark'"),
     "a remark beside a row": (HEAD + BODY.replace("\n1.5,", ",loud\n1.5,"), "column 4"),
     "a remark between rows": (HEAD + BODY.replace("\n1.5,", "\nlid off\n1.5,"), "'lid off'"),
+    "an infinite time": (HEAD + "inf,0.1,0.2\n" + BODY, "1 row"),
     "a cut last line": (HEAD + BODY + "2.0,0.1", "1 row"),
     "a line that ends in zeros": (HEAD + BODY + "2.0,0.1,0.2" + "\0" * 999, "zero bytes"),
     "totals": (HEAD + BODY + "\n399.0,1.5,2.5\n", "totals"),
@@ -83,6 +84,11 @@ def test_what_is_left_out_is_noted(read, text, note):
     recording = read(text)
     assert_right(recording)
     assert note in " ".join(recording.notes)
+
+
+def test_a_unit_beside_each_time_shifts_no_name(read):
+    text = "Time (s)\tx (g)\ty (g)\n" + rows([f"{t} s" for t in T], X, Y, separator="\t")
+    assert read(text).channels == ("x (g)", "y (g)")
 
 
 def test_no_channel_is_dropped_for_its_name(read):

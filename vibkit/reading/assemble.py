@@ -74,9 +74,11 @@ def _drop_incomplete_rows(table: Table, roles: Roles, asked: bool) -> Array:
     """Drop the rows that lack a value, if they are few, and return those that follow a loss."""
     axes = [*roles.counters, *filter(None, [roles.clock])]
     columns = list(dict.fromkeys([*roles.signals, *axes]))
-    if all(column.filled is column.values for column in columns):
+    if all(c.filled is c.values for c in columns) and all(
+        np.isfinite(a.values).all() for a in axes
+    ):
         return np.empty(0, int)
-    missing = {column: np.isnan(column.values) for column in columns}
+    missing = {c: ~np.isfinite(c.values) if c in axes else np.isnan(c.values) for c in columns}
     for column in roles.signals:  # a slope, worked out from its neighbours, lacks just its ends
         if missing[column][[0, -1]].all() and len(column.values) - 2 == len(column.filled) > 0:
             column.values, missing[column][:] = np.pad(column.filled, 1, "edge"), False

@@ -11,7 +11,7 @@ from vibkit._internal.validation import Array
 from vibkit.reading.cells import Clock
 from vibkit.reading.header import Header, read_header
 from vibkit.reading.layout import Layout, shared_columns_error, split
-from vibkit.reading.names import says_sensor
+from vibkit.reading.names import says_sensor, words
 from vibkit.reading.table import FEW, Column, ReadError, Table, check_size, left_out
 
 MOST_TOTALS = 8  # rows that may be typed under a table
@@ -149,7 +149,7 @@ class Body:
             if (rows := list(group)) and place < rows_before[-1]
         }
         for lines, number in blocks.items():
-            later = read_header(list(lines), [], self.layout)
+            later = read_header([line for line in lines if words(line)], [], self.layout)
             is_heading = len(set(later.names.values())) >= max(2, len(self.layout.data))
             if (
                 any(abs(fs / first.rates.get(i, -1) - 1) > 1e-3 for i, fs in later.rates.items())

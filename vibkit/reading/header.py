@@ -141,7 +141,10 @@ def _as_names(line: str, layout: Layout) -> dict[int, str]:
         cells = next((way for count in fitting for way in ways if len(way) == count), [])
     # A row that is one cell too long has a title. One that is too short has none over the time.
     is_axis = [says_time(*split_unit(c)) or has_word(c, COUNTER_WORDS) for c in cells[:2]]
-    if len(cells) == width + 1 and not is_axis[0] and layout.data[0] == 0:
+    if layout.separator == " " and layout.data[0] == 0 and len(cells) == len(layout.data) < width:
+        named = dict(zip(layout.data, cells, strict=True))  # a unit follows a number in each row
+        cells = [named.get(index, "") for index in range(width)]
+    elif len(cells) == width + 1 and not is_axis[0] and layout.data[0] == 0:
         is_titled = re.fullmatch(ROW_TITLE, cells[0], re.I) and (is_axis[1] or not layout.rises)
         cells = cells[1:] if is_titled or (layout.rises and says_time(cells[1])) else cells
     elif len(cells) == width - 1 > 0 and layout.rises and cells[0]:

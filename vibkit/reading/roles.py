@@ -72,7 +72,7 @@ def assign_roles(
     table.notes += left_out("the spectra", table.listed([c for c in unused if c in spectra]))
     table.notes += left_out("the columns", table.listed([c for c in unused if c not in spectra]))
     if clock and not _says_time(clock):
-        table.notes.append(f"Column {table.listed([clock])[0]!r} climbs, and was taken for time.")
+        table.notes.append(f"{clock.name or 'An unnamed column'} climbs, and was taken for time.")
     return Roles(signals, clock, counters)
 
 
