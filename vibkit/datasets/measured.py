@@ -27,7 +27,7 @@ PHM09_GEARS = (GearPair(32, 96), GearPair(48, 80))
 # What the lessons start with: quick to download.
 SMALL = {
     "cwru": "load_hp == 0",
-    "phm09": "case in ['spur 1', 'spur 2', 'spur 3', 'spur 8'] and shaft_hz in [30, 40, 50]",
+    "phm09": "case in ['spur 1', 'spur 2', 'spur 3', 'spur 8'] and (repeat == 1 or shaft_hz == 40)",
     "cwru_fan_end": "load_hp == 0",
     "adi": "nominal_rpm == 1800",
     "brito": "label.notna()",
@@ -66,7 +66,7 @@ def fetch_phm09(subset: str = "all", download: bool = True, **where: Any) -> Dat
     side" and "output side", in g with their offsets removed. `turns` come from the tachometer.
 
     Args:
-        subset: "all" (80 files), or "small" (24: four cases at three speeds).
+        subset: "all" (80 files), or "small" (24: four cases at every speed, repeated at 40 Hz).
         download: Whether to fetch files that are not on disk.
         where: Keep only some rows of the table, as in shaft_hz=[30, 40] or repeat=1.
     """
