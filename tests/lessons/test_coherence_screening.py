@@ -288,6 +288,11 @@ def test_both_settings_do_well_at_the_quiet_site(other):
     assert other.sweep.accuracy[:15].min() > 0.95
 
 
+def test_both_thresholds_have_all_their_stops_on_the_site(as_given):
+    on_site = threshold_explorer(as_given.sweep).on_site
+    assert (on_site["r_th"], on_site["n_th"]) == as_given.sweep.accuracy.shape
+
+
 def test_the_quiet_site_keeps_the_papers_lines(as_given):
     kept = as_given.quiet_screen.class_frequencies_
     keepers = {f: {label for label in kept if f in kept[label]} for f in as_given.hz}

@@ -85,4 +85,4 @@ def packet_explorer(data: Dataset) -> Explorer:
         "level": slider("Level", 4, 1, 7, 1),
         "statistic": choice("Statistic", "kurtosis", STATISTICS),
     }
-    return Explorer(draw, controls, widths=[0.5, 0.5])
+    return Explorer(draw, controls, widths=[0.5, 0.5], on_site={"level": 7})

@@ -16,7 +16,7 @@ from vibkit.figures.base import (
     plain,
 )
 from vibkit.figures.scores import BLUES
-from vibkit.figures.signals import source_of, with_unit
+from vibkit.figures.signals import source_of, stacked_waveforms, with_unit
 from vibkit.recording import Recording
 from vibkit.signals.classes import class_gap
 from vibkit.signals.packets import band_edges, wavelet_packets
@@ -27,6 +27,12 @@ WITH_UNITS = ("mean", "std", "rms", "peak")  # the other six statistics are pure
 SHADES = [BLUES[0], BLUES[-1]]
 LEGEND_BELOW = {"orientation": "h", "yref": "container", "y": 0}
 PLAIN_GAP = 6  # a gap of this many standard deviations gets the darkest shade
+
+
+def before_and_after(recording: Recording, scrambled: Recording) -> go.Figure:
+    """Draw a recording above its scrambled copy, which takes no condition's colour."""
+    both = stacked_waveforms(recording, scrambled, title="One amplitude spectrum, two signals")
+    return both.update_traces({"line_color": INK}, {"name": scrambled.name})
 
 
 def stft_map(recording: Recording, nperseg: int, seconds: float = 0.25) -> go.Figure:
