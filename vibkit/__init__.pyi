@@ -7,8 +7,11 @@ from .dataset import Dataset as Dataset
 from .diagnosis.bearing import BearingVerdict as BearingVerdict
 from .diagnosis.bearing import diagnose_bearing as diagnose_bearing
 from .diagnosis.diagnoser import Diagnoser as Diagnoser
+from .diagnosis.loading import load as load
+from .diagnosis.monitor import Monitor as Monitor
 from .diagnosis.quality import check_quality as check_quality
 from .diagnosis.running import estimate_speed as estimate_speed
+from .diagnosis.severity import severity_zone as severity_zone
 from .diagnosis.verdict import Verdict as Verdict
 from .evaluation.scores import accuracy_interval as accuracy_interval
 from .evaluation.scores import class_scores as class_scores

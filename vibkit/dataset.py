@@ -104,3 +104,13 @@ class Dataset:
             X = np.concatenate(pieces)
             groups = np.repeat(np.arange(len(self)), [len(piece) for piece in pieces])
         return (X[:, 0] if X.shape[1] == 1 else X), self.labels[groups], groups
+
+
+def named(recordings: Sequence[Recording]) -> list[Recording]:
+    """Return a list in which each recording has a name to be called by."""
+    if isinstance(recordings, Recording | Dataset):
+        raise ValueError("Pass a list of recordings: [recording], or a Dataset's .recordings.")
+    return [
+        each.replace(name=f"recording {number}") if getattr(each, "name", None) == "" else each
+        for number, each in enumerate(recordings, start=1)
+    ]

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from itertools import pairwise
 from typing import Any, Literal, TypeAlias
 
@@ -33,6 +34,8 @@ class Recording:
         notes: Sentences that say what was left out, repaired or assumed. Copies keep them.
         measured: Whether the samples are known to come from a sensor. A figure says "simulated",
             "measured" or, if neither is stated, "as supplied".
+        recorded_at: When it was made, as a datetime or as text such as "2026-03-01 08:00". A time
+            with a zone is kept as UTC.
     """
 
     def __init__(
@@ -47,6 +50,7 @@ class Recording:
         simulated: bool = False,
         notes: str | Sequence[str] = (),
         measured: bool = False,
+        recorded_at: datetime | str | None = None,
     ) -> None:
         check_positive(fs, "fs")
         self.signals = np.atleast_2d(as_samples(signals, "signals", 2 if channels is None else 1))
@@ -69,6 +73,7 @@ class Recording:
         self.turns = None if turns is None else as_turns(turns)
         self.gaps = tuple(sorted({int(gap) for gap in gaps}))
         self.simulated, self.measured = simulated, measured and not simulated
+        self.recorded_at = None if recorded_at is None else _as_time(recorded_at)
         self.notes = (notes,) if isinstance(notes, str) else tuple(dict.fromkeys(notes))
         if not all(0 < gap < self.n_samples and gap == int(gap) for gap in gaps):
             raise ValueError(f"gaps must be sample indices from 1 to {self.n_samples - 1}.")
@@ -237,6 +242,14 @@ def channel_keys(names: Sequence[str]) -> list[str]:
     run = runs.pop() if len(runs) == 1 else ""
     keys = [plain(split_unit(name.removeprefix(run), known_only=True)[0]) for name in names]
     return keys if len(set(keys)) == len(keys) else [plain(name) for name in names]
+
+
+def _as_time(value: datetime | str) -> datetime:
+    try:
+        time = datetime.fromisoformat(str(value))
+    except ValueError:
+        raise ValueError(f"Write recorded_at like '2026-03-01 08:00', not {value!r}.") from None
+    return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
 
 
 def _one_per_channel(names: str | Sequence[str], count: int, what: str) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ import pandas as pd
 from vibkit._internal.progress import track
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.copies import find_copies
-from vibkit.diagnosis.distances import Ruler
+from vibkit.diagnosis.distances import rulers_for
 from vibkit.diagnosis.loudness import Loudness, without
 from vibkit.diagnosis.quality import clipped_share, why_unusable
 from vibkit.diagnosis.running import has_stated_speed
@@ -82,12 +82,10 @@ class Baseline:
         candidates = self._without_copies(candidates)
         candidates = self._running_steadily(candidates)
         healthy = [each.recording.signals for each in candidates if each.label == normal][:5]
-        self.clips = np.median([[clipped_share(x) for x in own] for own in healthy], axis=0) > 0
+        clipped = np.median([[clipped_share(x) for x in own] for own in healthy], axis=0)
+        self.clips = (clipped > 0).tolist()
         self.features = _features_for(candidates, softness)
-        views = [self.features]
-        if self.features.in_orders and self.features.tracked:
-            views.append(self.features.untracked)
-        self.rulers = [Ruler(view.columns(self.channels), lines) for view in views]
+        self.rulers = rulers_for(self.features, self.channels, lines)
         runs = [run for each in track(candidates, "Features") if (run := self._summed_up(each))]
         self.runs = self._in_states(self._checked(runs))
 

@@ -1,7 +1,10 @@
 """From whole recordings to a verdict: the model that we recommend for a real machine."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,17 +13,23 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from vibkit._internal.model_file import restore, write_model
 from vibkit._internal.progress import track
 from vibkit._internal.validation import Array, check_count, check_positive, one_per_record
-from vibkit.dataset import Dataset
+from vibkit.dataset import Dataset, named
 from vibkit.diagnosis import explaining
 from vibkit.diagnosis.baseline import Baseline, Candidate
 from vibkit.diagnosis.changes import find_change
 from vibkit.diagnosis.conditions import WIDEST, Condition
+from vibkit.diagnosis.distances import rulers_for
 from vibkit.diagnosis.judging import UNKNOWN, Judge, Judgement
 from vibkit.diagnosis.running import estimate_speed, has_stated_speed
+from vibkit.diagnosis.runs import Run, packed, unpacked
 from vibkit.diagnosis.verdict import NOT_JUDGED, Verdict, largest_changes
+from vibkit.features.line_spectra import LineSpectra
 from vibkit.recording import Recording
+
+STORED = ("channels", "units", "live", "clips", "simulated")
 
 
 class Finding(NamedTuple):
@@ -90,7 +99,7 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
         by itself, but doubts a single recording that is unlike all others unless it is named here.
         """
         self._check_settings()
-        recordings = _named(recordings)
+        recordings = named(recordings)
         data = Dataset(recordings, [self.normal] * len(recordings) if labels is None else labels)
         _check_labels(data.labels.tolist(), self.normal)
         _check_turns(data.recordings)
@@ -100,31 +109,9 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
         ceiling = WIDEST + self.allowance
         baseline = Baseline(candidates, self.normal, ceiling, self.softness, self.lines)
 
-        self.classes_ = np.unique(data.labels)
-        runs = {
-            label: [run for run in baseline.runs if run.label == label]
-            for label in self.classes_.tolist()
-        }
-        settings = self.false_alarm, self.allowance
-        self.judges_ = [
-            Judge(
-                {label: Condition(own, view, ruler, *settings) for label, own in runs.items()},
-                self.normal,
-                self.false_alarm,
-            )
-            for view, ruler in enumerate(baseline.rulers)
-        ]
-        conditions, in_orders = self.judges_[0].conditions, baseline.features.in_orders
-        self.calibration_ = {label: each.calibration for label, each in conditions.items()}
-        self.features_, self.set_aside_ = baseline.features, baseline.set_aside
-        self.speeds_ = np.array([run.speed for run in baseline.runs]) if in_orders else None
         self.channels_, self.units_ = data.recordings[0].channels, data.recordings[0].units
-        self.live_, self.simulated_ = baseline.live, data.simulated
-        self.quietest_ = np.min([run.level for run in baseline.runs], axis=0)
-        self.clips_ = baseline.clips
-        self.states_ = explaining.states_table(conditions, in_orders)
-        self.notes_ = tuple(explaining.on_baseline(self.set_aside_, self.judges_[0], self._dead))
-        return self
+        self.live_, self.clips_, self.simulated_ = baseline.live, baseline.clips, data.simulated
+        return self._learn(baseline.runs, baseline.features, baseline.set_aside)
 
     def diagnose(self, recording: Recording) -> Verdict:
         """Return the verdict on one recording, whose rate, channels and units match training."""
@@ -155,7 +142,7 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
 
     def predict(self, recordings: Sequence[Recording]) -> Array:
         """Return just the label of each recording."""
-        found = (self._examine(self._matched(r)) for r in track(_named(recordings), "Diagnosing"))
+        found = (self._examine(self._matched(r)) for r in track(named(recordings), "Diagnosing"))
         labels = [NOT_JUDGED if isinstance(each, str) else each.judgement.label for each in found]
         return np.array(labels, dtype=None if isinstance(self.normal, str) else object)
 
@@ -163,6 +150,41 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
         """Return the share of recordings that get the given label."""
         predicted = self.predict(recordings)
         return float(np.mean(predicted == one_per_record(labels, len(predicted), "labels")))
+
+    def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
+        """Write the diagnoser to a file for `vk.load`, and return its path."""
+        check_is_fitted(self)
+        runs, arrays = packed(self.runs_)
+        facts = {name: getattr(self, f"{name}_") for name in STORED}
+        facts |= {"settings": self.get_params(), "features": asdict(self.features_), "runs": runs}
+        facts["set aside"] = self.set_aside_.to_dict("list")
+        return write_model(path, "Diagnoser", facts, arrays, overwrite)
+
+    @classmethod
+    def _restored(cls, facts: dict[str, Any], arrays: dict[str, Array]) -> Self:
+        model = cls(**facts["settings"])
+        restore(model, facts, STORED)
+        runs, features = unpacked(facts["runs"], arrays), LineSpectra(**facts["features"])
+        return model._learn(runs, features, pd.DataFrame(facts["set aside"]))
+
+    def _learn(self, runs: list[Run], features: LineSpectra, set_aside: pd.DataFrame) -> Self:
+        """Set every condition's limits, from the runs that passed the baseline's checks."""
+        self.runs_, self.features_, self.set_aside_ = runs, features, set_aside
+        self.classes_ = np.unique([run.label for run in runs])
+        own = {label: [r for r in runs if r.label == label] for label in self.classes_.tolist()}
+        live = [self.channels_[row] for row in self.live_]
+        self.judges_ = []
+        for view, ruler in enumerate(rulers_for(features, live, self.lines)):
+            settings = view, ruler, self.false_alarm, self.allowance
+            conditions = {label: Condition(some, *settings) for label, some in own.items()}
+            self.judges_.append(Judge(conditions, self.normal, self.false_alarm))
+        conditions = self.judges_[0].conditions
+        self.calibration_ = {label: each.calibration for label, each in conditions.items()}
+        self.speeds_ = np.array([run.speed for run in runs]) if features.in_orders else None
+        self.quietest_ = np.min([run.level for run in runs], axis=0)
+        self.states_ = explaining.states_table(conditions, features.in_orders)
+        self.notes_ = tuple(explaining.on_baseline(set_aside, self.judges_[0], self._dead))
+        return self
 
     def _check_settings(self) -> None:
         check_positive(self.softness, "softness")
@@ -218,16 +240,6 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
         is_healthy = whole.label == self.normal
         doubt = explaining.why_not_healthy(recording, spans, self.clips_) if is_healthy else ""
         return doubt or Finding(whole, judge, rows, None)
-
-
-def _named(recordings: Sequence[Recording]) -> list[Recording]:
-    """Return a list in which each recording has a name to be called by."""
-    if isinstance(recordings, Recording | Dataset):
-        raise ValueError("Pass a list of recordings: [recording], or a Dataset's .recordings.")
-    return [
-        each.replace(name=f"recording {number}") if getattr(each, "name", None) == "" else each
-        for number, each in enumerate(recordings, start=1)
-    ]
 
 
 def _numbered(values: ArrayLike, count: int, name: str) -> list[int]:

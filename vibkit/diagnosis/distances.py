@@ -4,10 +4,13 @@ At one speed a machine repeats itself line by line, so the largest changes are w
 another speed every line meets other resonances, and only the pattern of the lines carries over.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from vibkit._internal.validation import Array
+from vibkit.features.line_spectra import LineSpectra
 
 LOW_ORDERS, LOW_HZ = 4.1, 200  # where unbalance and misalignment show
 FLUTTER = 2.0  # dB: a line that wanders this much within a run counts 1/sqrt(2) as much
@@ -73,3 +76,11 @@ class Ruler:
         np.maximum(widened[..., 1:], rows[..., :-1], out=widened[..., 1:], where=is_pair)
         np.maximum(widened[..., :-1], rows[..., 1:], out=widened[..., :-1], where=is_pair)
         return widened
+
+
+def rulers_for(features: LineSpectra, channels: Sequence[str], lines: int) -> list[Ruler]:
+    """Return the features' ruler and, if they follow a tachometer, one for a stated speed too."""
+    views = (
+        [features, features.untracked] if features.in_orders and features.tracked else [features]
+    )
+    return [Ruler(view.columns(channels), lines) for view in views]

@@ -35,7 +35,7 @@ def why_not_judged(recording: Recording, quietest: Array) -> str:
     return ""
 
 
-def why_not_healthy(recording: Recording, spans: Array, clips_anyway: Array) -> str:
+def why_not_healthy(recording: Recording, spans: Array, clips_anyway: Sequence[bool]) -> str:
     """Say how a recording that looks healthy, in windows with these `spans`, may hide a fault."""
     for channel, x, anyway in zip(recording.channels, recording.signals, clips_anyway, strict=True):
         if not anyway and clipped_share(x):

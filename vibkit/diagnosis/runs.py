@@ -1,7 +1,7 @@
 """What the diagnoser remembers of each training recording, and which ones repeat each other."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -61,6 +61,30 @@ class Run:
     level: Array  #: Each channel's RMS in a typical moment.
     summaries: list[Summary]  #: In the model's own cells, and last in those for a stated speed.
     state: int = 0  #: Which of its condition's operating states it is in.
+
+
+def packed(runs: Sequence[Run]) -> tuple[list[dict[str, Any]], dict[str, Array]]:
+    """Return runs as plain facts and as arrays, to be saved."""
+    facts = [vars(run) | {"level": run.level.tolist(), "summaries": None} for run in runs]
+    arrays = {
+        f"{name} {view}": np.array([getattr(run.summaries[view], name) for run in runs])
+        for view, summary in enumerate(runs[0].summaries)
+        for name in vars(summary)
+    }
+    return facts, arrays
+
+
+def unpacked(facts: Sequence[dict[str, Any]], arrays: dict[str, Array]) -> list[Run]:
+    """Undo `packed`."""
+    names = [each.name for each in fields(Summary)]
+    views = [
+        list(map(Summary, *(arrays[f"{name} {view}"] for name in names)))
+        for view in range(len(arrays) // len(names))
+    ]
+    return [
+        Run(**own | {"level": np.array(own["level"]), "summaries": summaries})
+        for own, *summaries in zip(facts, *views, strict=True)
+    ]
 
 
 def at_speed(speeds: Array, speed: Array | float) -> Array:
