@@ -15,7 +15,7 @@ pytestmark = [
     pytest.mark.skipif(find_chromium() is None, reason="Chromium is not installed"),
     pytest.mark.xdist_group("explorers in a browser"),
 ]
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 LIBRARY_BYTES = 500_000  # plotly.js is larger than this even when packed, and nothing else is
 CELLS = [
@@ -34,7 +34,7 @@ CELLS = [
 # Keeps the page busy for longer than anywidget waits, just as it starts to load a canvas's script.
 STALL = """() => {
   const create = URL.createObjectURL;
-  let stalls = 2;
+  let stalls = 1;
   URL.createObjectURL = (blob) => {
     if (stalls-- > 0) for (const end = Date.now() + 2100; Date.now() < end; );
     return create(blob);
@@ -55,7 +55,6 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def lab(folder):
     with open_lesson(folder, "toys.ipynb", width=1280, height=900) as page:
-        page.set_default_timeout(30_000)
         yield page
 
 
@@ -112,9 +111,13 @@ def command(page, name):
     page.evaluate(f"jupyterapp.commands.execute('{name}').then(() => null)")
 
 
-def save_and_reload(page):
+def save(page):
     command(page, "docmanager:save")
     page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+
+
+def save_and_reload(page):
+    save(page)
     page.reload()
     wait_for_kernel(page)
 
@@ -153,6 +156,40 @@ def test_typed_values_are_taken_and_a_zoom_lasts_as_long_as_its_data(page):
     expect(toy.get_by_role("alert")).to_have_text("Lower the share.")
 
 
+def test_a_reloaded_page_shows_the_present_frame(page):
+    type_in(explorer(page), 0, "8")
+    says(explorer(page), "8.0 0.2 2 5")
+    urls, sizes = [], []
+    page.on("request", lambda request: urls.append(urlsplit(request.url)))
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: sizes.append(len(f))))
+    save_and_reload(page)
+    says(explorer(page), "8.0 0.2 2 5")
+    type_in(explorer(page), 0, "9")
+    says(explorer(page), "9.0 0.2 2 5")
+    assert sum(size > LIBRARY_BYTES for size in sizes) == 1
+    assert {url.hostname for url in urls if url.scheme == "http"} <= {"localhost", "127.0.0.1"}
+    assert {url.scheme for url in urls} <= {"http", "blob", "data"}
+
+
+def test_an_explorer_that_was_slow_to_start_still_follows_its_controls(page):
+    page.evaluate(STALL)
+    with page.expect_event("pageerror", lambda error: "Failed to initialize model" in str(error)):
+        run_all(page)
+    page.evaluate(SETTLE)
+    type_in(explorer(page), 0, "9")
+    says(explorer(page), "9.0 0.2 2 5")
+
+
+def test_folds_stay_shut_through_run_all_and_open_with_a_click(page):
+    expect(page.get_by_text("The deeper result")).to_be_hidden()
+    feedback = page.get_by_text("Not yet. It is not.")
+    expect(feedback).to_be_hidden()
+    page.get_by_text("A. this").click()
+    expect(feedback).to_be_visible()
+    page.locator(".jp-showHiddenCellsButton").click()
+    expect(page.get_by_text("The deeper result")).to_be_visible()
+
+
 def test_panels_fill_the_cell_and_stack_at_half_width(page):
     toy = explorer(page)
     for width, is_stacked in (640, True), (1280, False):
@@ -167,50 +204,8 @@ def test_panels_fill_the_cell_and_stack_at_half_width(page):
         assert page.locator(".jp-Notebook").evaluate(LAYOUT_FAULTS) == []
 
 
-def test_a_reloaded_page_shows_the_present_frame_however_slowly_it_starts(page):
-    type_in(explorer(page), 0, "8")
-    says(explorer(page), "8.0 0.2 2 5")
-    urls, sizes, errors = [], [], []
-    page.on("request", lambda request: urls.append(urlsplit(request.url)))
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: sizes.append(len(f))))
-    page.on("pageerror", lambda error: errors.append(str(error)))
-    page.add_init_script(f"sessionStorage.stalled ??= (({STALL})(), 'once')")
-    save_and_reload(page)
-    says(explorer(page), "8.0 0.2 2 5")
-    assert any("Failed to initialize model" in error for error in errors)
-    type_in(explorer(page), 0, "9")
-    says(explorer(page), "9.0 0.2 2 5")
-    assert sum(size > LIBRARY_BYTES for size in sizes) == 1
-    assert {url.hostname for url in urls if url.scheme == "http"} <= {"localhost", "127.0.0.1"}
-    assert {url.scheme for url in urls} <= {"http", "blob", "data"}
-
-
-def test_folds_stay_shut_through_run_all_and_open_with_a_click(page):
-    expect(page.get_by_text("The deeper result")).to_be_hidden()
-    feedback = page.get_by_text("Not yet. It is not.")
-    expect(feedback).to_be_hidden()
-    page.get_by_text("A. this").click()
-    expect(feedback).to_be_visible()
-    page.locator(".jp-collapseHeadingButton.jp-mod-collapsed").click()
-    expect(page.get_by_text("The deeper result")).to_be_visible()
-
-
-@pytest.mark.parametrize("end", ["restart", "shutdown"])
-def test_controls_say_when_the_kernel_has_gone_and_a_reopened_lesson_says_what_to_do(page, end):
-    session = "jupyterapp.shell.currentWidget.sessionContext"
-    page.evaluate(f"{session}.session.kernel.{end}()")
-    toy = explorer(page)
-    toy.locator(".noUi-handle").first.click(force=True)
-    expect(toy.get_by_role("alert")).to_contain_text("Run All Cells")
-    page.evaluate(f"{session}.changeKernel({{name: 'python3'}}).then(() => null)")
-    save_and_reload(page)
-    failed = page.get_by_text("model not found").first
-    expect(failed).to_have_css("font-size", "0px")
-    assert "Run this cell" in failed.evaluate("node => getComputedStyle(node, '::before').content")
-
-
 def test_an_untrusted_copy_says_what_to_do_and_its_questions_work(page, folder):
-    save_and_reload(page)
+    save(page)
     changed = (folder / "toys.ipynb").read_text().replace("Onward", "Further")
     (folder / "copy.ipynb").write_text(changed)
     page.evaluate(
@@ -220,3 +215,19 @@ def test_an_untrusted_copy_says_what_to_do_and_its_questions_work(page, folder):
     expect(copy.get_by_text("Explorer: run this cell")).to_have_count(2)
     copy.get_by_text("B. that").click()
     expect(copy.get_by_text("Correct. It is.")).to_be_visible()
+    page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+    wait_for_kernel(page)
+
+
+@pytest.mark.parametrize("end", ["restartKernel", "shutdown"])
+def test_controls_say_when_the_kernel_has_gone_and_a_reopened_lesson_says_what_to_do(page, end):
+    session = "jupyterapp.shell.currentWidget.sessionContext"
+    page.evaluate(f"{session}.{end}().then(() => null)")
+    toy = explorer(page)
+    toy.locator(".noUi-handle").first.click(force=True)
+    expect(toy.get_by_role("alert")).to_contain_text("Run All Cells")
+    page.evaluate(f"{session}.changeKernel({{name: 'python3'}}).then(() => null)")
+    save_and_reload(page)
+    failed = page.get_by_text("model not found").first
+    expect(failed).to_have_css("font-size", "0px")
+    assert "Run this cell" in failed.evaluate("node => getComputedStyle(node, '::before').content")

@@ -50,7 +50,7 @@ def test_an_explorer_is_live_on_the_site_in_a_few_megabytes(lesson, as_given):
 def seen(cell):
     """What a cell shows, less progress bars and the addresses of objects."""
     printed = "".join(output.get("text", "") for output in cell.outputs)
-    printed = re.sub(r"(\r[^\r\n]*)+\n?", "", printed)
+    printed = re.sub(r"\r[^\n]*\r", "", printed)
     shown = []
     for data in (output.data for output in cell.outputs if "data" in output):
         text = data.get("text/plain", "")
