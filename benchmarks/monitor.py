@@ -14,7 +14,7 @@ import vibkit as vk
 
 
 def alarms(healthy, later):
-    """Whether each rule is in alarm at each later recording. One not judged keeps the last state."""
+    """Whether each rule is in alarm at each later recording. One not judged changes nothing."""
     states = vk.Monitor().fit(healthy).track(later)["state"]
     found = {"Monitor": states.where(states != "not judged").ffill().isin(["alert", "danger"])}
     for name, measure in ("RMS", vk.rms), ("kurtosis", lambda x: stats.kurtosis(x, axis=1)):

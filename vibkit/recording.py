@@ -35,7 +35,7 @@ class Recording:
         measured: Whether the samples are known to come from a sensor. A figure says "simulated",
             "measured" or, if neither is stated, "as supplied".
         recorded_at: When it was made, as a datetime or as text such as "2026-03-01 08:00". A time
-            with a zone is kept as UTC.
+            with a zone is kept as UTC. Text with the year last is kept until it is put in order.
     """
 
     def __init__(
@@ -244,11 +244,11 @@ def channel_keys(names: Sequence[str]) -> list[str]:
     return keys if len(set(keys)) == len(keys) else [plain(name) for name in names]
 
 
-def _as_time(value: datetime | str) -> datetime:
+def _as_time(value: datetime | str) -> datetime | str:
     try:
         time = datetime.fromisoformat(str(value))
     except ValueError:
-        raise ValueError(f"Write recorded_at like '2026-03-01 08:00', not {value!r}.") from None
+        return str(value)
     return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
 
 

@@ -178,11 +178,11 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
             settings = view, ruler, self.false_alarm, self.allowance
             conditions = {label: Condition(some, *settings) for label, some in own.items()}
             self.judges_.append(Judge(conditions, self.normal, self.false_alarm))
-        conditions = self.judges_[0].conditions
-        self.calibration_ = {label: each.calibration for label, each in conditions.items()}
+        known = self.judges_[0].conditions
+        self.calibration_ = {label: each.calibration for label, each in known.items()}
         self.speeds_ = np.array([run.speed for run in runs]) if features.in_orders else None
         self.quietest_ = np.min([run.level for run in runs], axis=0)
-        self.states_ = explaining.states_table(conditions, features.in_orders)
+        self.states_ = explaining.states_table(known, features.in_orders)
         self.notes_ = tuple(explaining.on_baseline(set_aside, self.judges_[0], self._dead))
         return self
 

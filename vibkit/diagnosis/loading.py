@@ -23,7 +23,7 @@ def load(path: str | os.PathLike[str]) -> Diagnoser | Monitor:
         raise
     except Exception as error:  # zip, JSON and NumPy each have their own ways to meet damage
         raise ValueError(
-            f"{path.name} is damaged, or is not a vibkit model ({error!r}). Train and save it again."
+            f"{path.name} is damaged, or is not a vibkit model ({error!r}). Save it again."
         ) from error
     raise ValueError(
         f"{path.name} is a version {facts['version']} model, from a newer vibkit. This one reads "

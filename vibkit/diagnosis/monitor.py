@@ -42,7 +42,7 @@ class Reading:
     """One recording, as the monitor measured it. It is small, so thousands can be kept."""
 
     name: str
-    recorded_at: datetime | None
+    recorded_at: datetime | str | None
     why_not: str = ""  #: Why it cannot be judged, if it cannot.
     alert: float = np.nan  #: Its highest level: 0 at the baseline, and 1 at the alert limit.
     danger: float = np.nan  #: The same for the danger limit.
@@ -201,7 +201,10 @@ class Monitor(BaseEstimator):
     @classmethod
     def _restored(cls, facts: dict[str, Any], arrays: dict[str, Array]) -> Self:
         bearing = facts["settings"]["bearing"]
-        monitor = cls(**facts["settings"] | {"bearing": bearing and Bearing(**bearing)})
+        if bearing:
+            orders = bearing.get("orders")
+            bearing = Bearing.from_orders(*orders) if orders else Bearing(**bearing)
+        monitor = cls(**facts["settings"] | {"bearing": bearing})
         restore(monitor, facts, STORED)
         monitor.usual_ = UsualLevels(*(arrays[name] for name in UsualLevels._fields))
         monitor.quietest_ = arrays["quietest"]

@@ -48,6 +48,8 @@ def usual_levels(levels: Array, speeds: Array) -> tuple[UsualLevels, Array]:
 
 
 def _scatter(shares: Array) -> Array:
-    """The RMS of deviations, with the largest cut down to the next, as it may be wild."""
+    """The standard deviation. The largest may be wild, so it counts as twice the next at most."""
     sizes = np.sort(np.abs(shares), axis=0)
-    return np.sqrt(np.mean(np.minimum(sizes, sizes[-2:][0]) ** 2, axis=0))
+    return np.sqrt(
+        np.sum(np.minimum(sizes, 2 * sizes[-2:][0]) ** 2, axis=0) / max(1, len(sizes) - 1)
+    )

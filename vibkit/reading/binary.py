@@ -120,6 +120,7 @@ def read_tdms(path: Path, part: str | None) -> Table:
             column.start = facts.get("wf_start_offset", 0) * size
             if isinstance(began := facts.get("wf_start_time"), np.datetime64):
                 origin = began if origin is None else origin
+                table.dates = [str(origin)]
                 column.start += (began - origin) / np.timedelta64(1, "s")
             if values.dtype.kind == "M":
                 column.values, column.unit = (values - values[0]) / np.timedelta64(1, "s"), "s"

@@ -99,6 +99,7 @@ class Body:
         header, names = self.header, self.header.names
         table = Table([], left_out("these lines above the data", header.unused), header.axis_unit)
         keep, table.simulated = self._rows_to_keep(table), header.simulated
+        table.dates = [*(clock.first for clock in self.clocks.values()), header.date]
         self._check_later_headers(keep)
         unread = self.wordy | set(names)
         for index in sorted(self.columns):

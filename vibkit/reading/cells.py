@@ -66,12 +66,14 @@ class Clock:
         self.origin: pd.Timestamp | None = None
         self.last: tuple[str, float] | None = None
         self.days = 0.0
+        self.first = ""  #: The first cell, which may give the date.
         self.unit = "s"  #: None is known for a bare "08:15", which may be hh:mm or mm:ss.
 
     def numbers(self, cells: pd.Series) -> Array:
         """Return each cell's time in seconds from some origin, or NaN if it holds none."""
         cells = cells.astype("string")
         first = next(iter(cells.dropna()), "")
+        self.first = self.first or first
         if self.last is None and (self.origin is not None or ISO.fullmatch(first)):
             times = pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")
             self.origin = self.origin or times.dropna().iloc[0]

@@ -1,10 +1,11 @@
-"""When recordings were made, from their names, so that they can be put in time order."""
+"""When recordings were made, from their names or headers, so that they can be put in time order."""
 
 import re
 from collections.abc import Sequence
 from datetime import datetime
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+UNSET_YEAR = 1980  # clocks that were never set start in 1904, 1970 or 1980
 SEP, YEAR = r"[-_./ ]", r"(?P<year>(?:19|20)\d\d)"
 MONTH_NAME = rf"(?P<month>{'|'.join(MONTHS)})[a-z]*"
 DATES = [
@@ -60,14 +61,17 @@ def times_from_names(names: Sequence[str], day_first: bool | None = None) -> lis
 
 
 def time_order(
-    names: Sequence[str], known: Sequence[datetime | None], day_first: bool | None = None
+    names: Sequence[str], known: Sequence[datetime | str | None], day_first: bool | None = None
 ) -> tuple[list[int], list[datetime | None]]:
     """Return the positions in time order, and each one's time: the `known` one, or its name's.
 
     With no times at all, the order is kept. Some with a time and some without are an error.
     """
-    open_names = ["" if time else name for name, time in zip(names, known, strict=True)]
-    times = [a or b for a, b in zip(known, times_from_names(open_names, day_first), strict=True)]
+    given = [time or name for name, time in zip(names, known, strict=True)]
+    from_text = times_from_names(
+        [each if isinstance(each, str) else "" for each in given], day_first
+    )
+    times = [b if isinstance(a, str) else a for a, b in zip(given, from_text, strict=True)]
     dated = [(time, row) for row, time in enumerate(times) if time]
     if 0 < len(dated) < len(times):
         raise ValueError(
@@ -75,6 +79,19 @@ def time_order(
             "its name, as in pump_2026-03-01_0800, or give it recorded_at."
         )
     return [row for _, row in sorted(dated)] or list(range(len(times))), times
+
+
+def time_in_file(name: str, candidates: Sequence[str]) -> datetime | str | None:
+    """Return the first time among a file's own texts, unless its name gives another day.
+
+    A recorder's clock is often unset, and a name is chosen on purpose.
+    """
+    named = {time.date() for time in readings_of(name) if time}
+    for text in candidates:
+        times = {time for time in readings_of(text) if time and time.year > UNSET_YEAR}
+        if times := {time for time in times if not named or time.date() in named}:
+            return times.pop() if len(times) == 1 else text
+    return None
 
 
 def _time(parts: dict[str, str], month: str | None, day: str | None) -> datetime | None:

@@ -11,6 +11,7 @@ import numpy as np
 from vibkit._internal.validation import check_positive
 from vibkit.reading import arrays, binary, uff, wav
 from vibkit.reading.assemble import assemble
+from vibkit.reading.dates import time_in_file
 from vibkit.reading.names import seconds_in
 from vibkit.reading.table import NotARecording, ReadError, Table, check_size, choose_part
 from vibkit.reading.text import read_text
@@ -75,7 +76,7 @@ def read(
     try:
         table = _table(path, part, decimal, encoding)
         recording = assemble(table, fs, channels, units, time_unit, column)
-        recording.name = path.name
+        recording.name, recording.recorded_at = path.name, time_in_file(path.name, table.dates)
         recording = recording if tacho is None else _with_turns(recording, pulses)
         return recording if shaft_hz is None else recording.with_speed(shaft_hz)
     except (ValueError, MemoryError) as cause:

@@ -15,6 +15,9 @@ RATE_KEY = r"(sampl(e|ing) ?(rate|freq(uency)?)|(data|scan) rate|abtastrate|fs|s
 STEP_KEY = r"sampl(e|ing) ?(interval|period)|time (step|increment)|(x )?increment|delta [xt]|dt"
 AXIS_KEY = r"(horizontal|time|x( axis)?) (units?( label)?|dimension)"
 UNITS_KEY = r"((vertical|y|channel) )?units?( label)?"
+DATE_KEY = (
+    r"(?:(?:start|trigger|recording)\W?)?(?:date|time|date\W*time|timestamp|recorded(?: at)?)"
+)
 ROW_TITLE = r"|.*:|(channel )?(names?|units?|labels?)|channels?|headers?|source"
 SIDE_LINES = 40  # how far down notes may stand beside the data
 
@@ -28,6 +31,7 @@ class Header:
     rates: dict[int, float] = field(default_factory=dict)
     axis_unit: str = ""
     simulated: bool = False
+    date: str = ""  #: The values of settings that may say when it was recorded.
     unused: list[str] = field(default_factory=list)  #: The lines that gave none of these.
 
 
@@ -78,6 +82,8 @@ def read_header(above: list[str], beside: list[str], layout: Layout) -> Header:
         used.clear()  # they contradict each other
     in_names = {index: split_unit(name)[1] for index, name in header.names.items()}
     header.units = {index: unit for index, unit in in_names.items() if unit} | header.units
+    stamps = (re.match(rf"\W*(?:{DATE_KEY})\W+(\d[^,;\t\"]*)", line, re.I) for line in above)
+    header.date = " ".join(stamp[1].strip() for stamp in stamps if stamp)
     header.unused = [re.sub(r"\s+", " ", line).strip(",; ") for line in above if line not in used]
     return header
 

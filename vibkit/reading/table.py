@@ -61,6 +61,7 @@ class Table:
     axis_unit: str = ""  #: The stated unit of the horizontal axis.
     breaks: Sequence[int] = ()  #: Rows that follow an interruption.
     simulated: bool = False
+    dates: list[str] = field(default_factory=list)  #: Texts that may say when it was recorded.
 
     def listed(self, columns: Sequence[Column]) -> list[str | int]:
         """Return the columns as `channels=` would name them."""
