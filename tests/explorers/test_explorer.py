@@ -17,7 +17,7 @@ from tests.support.drive import drive
 from vibkit import figures
 from vibkit.explorers import Explorer, drag_x, slider, steps
 from vibkit.explorers.canvas import send_plotly_once
-from vibkit.explorers.controls import take_typed
+from vibkit.explorers.controls import shown, take_typed
 from vibkit.explorers.site import explorer_page
 from vibkit.figures.base import thin
 
@@ -153,3 +153,7 @@ def test_audio_keeps_its_pitch_at_a_rate_that_browsers_play(fs):
     hz, amplitude = vk.amplitude_spectrum(sound, rate)
     assert 8000 <= rate <= 48_000
     assert hz[amplitude.argmax()] == 500
+
+
+def test_a_slider_that_starts_on_its_first_stop_shows_that_stop():
+    assert shown(steps("Noise", 0.1, {"low": 0.1, "high": 0.3})) == "low"

@@ -105,7 +105,9 @@ def shown(control: widgets.ValueWidget) -> str:
         return "on" if control.value else "off"
     if hasattr(control, "readout_format"):
         return format(value_of(control), control.readout_format)
-    return str(getattr(control, "label", control.value))
+    if hasattr(control, "options"):  # its label is empty while a slider rests on its first stop
+        return list(stops(control))[control.index]
+    return str(control.value)
 
 
 def stops(control: widgets.ValueWidget) -> dict[str, Any]:
