@@ -173,7 +173,7 @@ def false_alarm_dial(training_sets: Sequence[Array], new_healthy: Array, early: 
         "false_alarm": slider("False-alarm rate", 0.05, 0.01, 0.3, 0.01, ".0%"),
         "training_set": slider("Training set", 1, 1, len(training_sets), 1),
     }
-    on_site = {"false_alarm": 30, "training_set": 4}
+    on_site = {"false_alarm": 30, "training_set": 5}
     return Explorer(draw, controls, [0.6, 0.4], drag=[drag_x("false_alarm")], on_site=on_site)
 
 

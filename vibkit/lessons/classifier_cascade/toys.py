@@ -49,7 +49,7 @@ def bumps() -> Explorer:
         "threshold": slider("Threshold", 0.2, 0.05, 0.8, 0.05),
     }
     return Explorer(
-        draw, controls, drag=[drag_y("threshold")], on_site={"width": 3, "threshold": 8}
+        draw, controls, drag=[drag_y("threshold")], on_site={"width": 6, "threshold": 16}
     )
 
 
@@ -91,7 +91,7 @@ def gaps() -> Explorer:
         "n": steps("Held-out records", 9, [4, 9, 19, 59, 139, 499]),
         "sample": slider("Sample number", 1, 1, 10, 1),
     }
-    return Explorer(draw, controls, widths=[0.5, 0.5], on_site={"n": 6, "sample": 5})
+    return Explorer(draw, controls, widths=[0.5, 0.5], on_site={"n": 6, "sample": 10})
 
 
 def alarms() -> Explorer:

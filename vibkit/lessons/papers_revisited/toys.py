@@ -88,7 +88,7 @@ def a_lead() -> Explorer:
         "wins": slider("Only A is right", 7, 0, 12, 1),
         "losses": slider("Only B is right", 3, 0, 12, 1),
     }
-    return Explorer(draw, controls, widths=[0.5, 0.5], on_site={"wins": 13, "losses": 7})
+    return Explorer(draw, controls, widths=[0.5, 0.5], on_site={"wins": 13, "losses": 13})
 
 
 def best_of_many() -> Explorer:
