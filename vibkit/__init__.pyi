@@ -10,6 +10,8 @@ from .diagnosis.diagnoser import Diagnoser as Diagnoser
 from .diagnosis.loading import load as load
 from .diagnosis.monitor import Monitor as Monitor
 from .diagnosis.quality import check_quality as check_quality
+from .diagnosis.rotor import RotorVerdict as RotorVerdict
+from .diagnosis.rotor import diagnose_rotor as diagnose_rotor
 from .diagnosis.running import estimate_speed as estimate_speed
 from .diagnosis.severity import severity_zone as severity_zone
 from .diagnosis.verdict import Verdict as Verdict
