@@ -5,14 +5,14 @@ import re
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import vibkit as vk
 from tests.support.lessons import ROOT, outputs, read, run, tagged
 from vibkit.classroom import practice_machine
 from vibkit.classroom.assign import assign
 from vibkit.classroom.key import Key
-from vibkit.classroom.sheet import read_sheet
-from vibkit.lessons.mystery_machine import exercises
+from vibkit.lessons.mystery_machine import example, exercises, toys
 from vibkit.lessons.mystery_machine.datasheet import (
     expected_orders,
     in_view,
@@ -20,7 +20,7 @@ from vibkit.lessons.mystery_machine.datasheet import (
     views,
 )
 from vibkit.lessons.mystery_machine.explorers import mystery_explorer
-from vibkit.lessons.mystery_machine.figures import one_of_each
+from vibkit.lessons.mystery_machine.figures import one_of_each, spectrum_to_diagnose
 
 LESSON = ROOT / "notebooks/10_mystery_machine.ipynb"
 BEARING = "envelope, bearing resonance"
@@ -46,6 +46,26 @@ def teeth_from_all_pairs(hz, amplitudes):
 
 def binomial(counts, n, a):
     return sum(math.comb(n, k) * a**k * (1 - a) ** (n - k) for k in counts)
+
+
+OTHER_PARAMETERS = {"seed": 1}
+ANSWERS = {
+    "suspects": {
+        "right": [sources, lambda *given: set(sources(*given)), lambda *g: sources(*g)[::-1]],
+        "wrong": [lambda *g: sources(*g, multiples=5), lambda *g: sources(*g, multiples=7)],
+    },
+    "gear": {
+        "right": [teeth_from_all_pairs, lambda hz, a: hz[np.argmax(a)] / min(hz[1:] - hz[:-1])],
+        "wrong": [lambda hz, a: hz[a.argmax()] / (hz[1] - hz[0]), lambda hz, a: np.diff(hz).min()],
+    },
+    "alarms": {
+        "right": [
+            lambda k, n, a: stats.binom.sf(k - 1, n, a),
+            lambda k, n, a: round(1 - binomial(range(k), n, a), 4),
+        ],
+        "wrong": [stats.binom.sf, lambda k, n, a: binomial(range(k, n), n, a)],
+    },
+}
 
 
 @pytest.mark.parametrize(
@@ -112,19 +132,71 @@ def test_each_fault_shows_where_the_lessons_table_says(machine, fault, channel, 
     assert rise_in(healthy) < 1.4
 
 
-def test_the_worked_example_shows_what_the_prose_says():
-    example = practice_machine(-55)
-    orders = expected_orders(example.rig)
+def said(toy, **settings):
+    return toy.draw(**settings)[0]
+
+
+def test_the_toys_show_what_the_prose_says():
+    assert "3 × outer race and 2 × inner race." in said(toys.suspects(), order=10.8)
+    assert "of nothing" in said(toys.suspects(), order=8.0)
+    sentence, low, mesh = toys.speed().draw(cursor=559.0)
+    assert "24.30" in sentence
+    assert mesh.data[0].x[np.argmax(mesh.data[0].y)] == 559
+    assert low.data[0].x[np.argmax(low.data[0].y[:20])] == 15
+    assert re.search(r"6 of 6 .* 36\.8", said(toys.sidebands(), cursor=567.0))
+    assert "2 of 6" in said(toys.sidebands(), cursor=581.75)
+    assert "6 of 6" not in said(toys.sidebands(), cursor=576.0)
+    assert "64.2%" in said(toys.false_alarms(), count=1, rate=0.05)
+    assert "0.3%" in said(toys.false_alarms(), count=5, rate=0.05)
+    assert binomial(range(2, 25), 24, 0.05) == pytest.approx(1 / 3, abs=0.01)
+    assert vk.accuracy_interval(15, 15)[0] == pytest.approx(0.8, abs=0.01)
+
+
+def test_the_spectrum_to_diagnose_has_an_inner_races_lines():
+    orders = expected_orders(toys.RIG)
+    parts = [orders[part] for part in ("outer race", "rolling element", "inner race")]
+    assert parts == pytest.approx([3.58, 4.67, 5.42], abs=0.005)
+    [trace] = spectrum_to_diagnose().data
+    outer, ball, inner, below, above = np.interp([*parts, 4.42, 6.42], trace.x, trace.y)
+    assert inner > max(below, above) > min(below, above) > 2 * max(outer, ball)
+
+
+def test_the_speed_and_the_rehearsal(nb):
+    assert nb.f_0 == pytest.approx(nb.trial.shaft_hz, rel=0.002)
+    caught = nb.rehearsal["new: unknown, of 20"]
+    assert caught["plain_svm"].sum() == 0 < caught["diagnoser"].sum()
+
+
+def test_the_four_cases_are_what_the_prose_says(as_given):
+    borrowed, model = example.machine(), as_given.borrowed_model
+    assert borrowed.choices[1:-1] == ["gear crack", "inner race", "unbalance"]
+    orders = expected_orders(borrowed.rig)
     assert (orders["outer race"], orders["inner race"]) == pytest.approx((3.5, 5.5))
-    explorer = mystery_explorer(example.rig, example.training, example.recordings)
+    cases = example.cases(borrowed.rig)
+    a, b, c, d = map(model.diagnose, cases)
+    assert (a.label, b.label, d.label) == ("unknown", "unknown", "not judged")
+    ratios = [v.conditions["distance (dB)"] / v.conditions["limit (dB)"] for v in (a, b, c)]
+    assert min(ratios[0].min(), ratios[1].min()) > 1.4
+    assert 0.75 < ratios[2]["normal"] < 1.25
+    assert as_given.evidence["order"][0] == pytest.approx(3.5, rel=0.02)
+    explorer = mystery_explorer(borrowed.rig, borrowed.training, cases[:3])
 
-    def rise(number, part, against):
-        return rise_in(explorer.draw(number - 1, "vertical", BEARING, part, against)[0])
+    def rise(row, part, against):
+        return rise_in(explorer.draw(row, "vertical", BEARING, part, against)[0])
 
-    assert 2 < rise(19, "outer race", "normal") < rise(11, "outer race", "normal")
-    for number in 1, 4:
-        assert rise(number, "inner race", "inner race") > 1
-        assert rise(number, "outer race", "normal") < 2
+    assert 1.5 < rise(2, "outer race", "normal") < rise(1, "outer race", "normal")
+    assert rise(0, "inner race", "inner race") > 1.2
+
+
+def test_the_signature_parts_two_groups_and_mends_the_verdicts(as_given):
+    rises, right = as_given.rises, as_given.right_of_24
+    assert rises[rises > as_given.enough].min() > 1.5 * rises[rises <= as_given.enough].max()
+    assert right["plain SVM"] < right["diagnoser"] < right["diagnoser and physics"]
+
+
+def test_a_practice_machine_keeps_its_secret_until_it_is_answered(nb):
+    assert nb.shown_by("machine.save").startswith("24 still to answer")
+    assert "absent from training" not in nb.shown_by()
 
 
 def test_the_overview_has_two_panels_for_each_condition(machine):
@@ -132,34 +204,18 @@ def test_the_overview_has_two_panels_for_each_condition(machine):
     assert names[::2] == names[1::2] == machine.choices[:-1]
 
 
-def run_then_answer(folder, **parameters):
-    """Return what Run All prints, and what the last cell prints once the answers are in."""
-    notebook = read(LESSON)
-    ending = notebook.cells[tagged(notebook, "diagnosis")[0] + 2].source
-    sheet = "print(open(assignment + '/answers.csv').read() if assignment else '')"
-    answer = "answers = {each.name: 'normal' for each in machine.recordings}"
-    notebook = run(notebook, folder, sheet, f"{answer}\n{ending}", parameters=parameters)
-    texts = [o.get("text") or o["data"].get("text/plain", "") for o in outputs(notebook)]
-    return "\n".join(texts[:-1]), texts[-1]
-
-
-@under_papermill
-def test_a_practice_machine_keeps_its_secret_until_it_is_answered(tmp_path):
-    before, after = run_then_answer(tmp_path, seed=1)
-    truth = practice_machine(1).mark(["normal"] * 24)
-    assert "24 still to answer" in before
-    assert truth.new_fault not in before
-    assert after.strip() == repr(truth)
-
-
 @under_papermill
 def test_an_assignment_ends_in_a_sheet_and_only_once_it_is_answered(tmp_path):
     (tmp_path / "roster.csv").write_text("id\n1001\n")
     assign(tmp_path / "roster.csv", tmp_path / "class", tmp_path / "key.json")
     [entry] = Key.load(tmp_path / "key.json").entries
-    folder = tmp_path / "class" / entry.folder
-    before, after = run_then_answer(tmp_path / "course", assignment=str(folder))
-    assert all(f"{name},\n" in before for name in entry.answers.truth)
-    assert after.strip() == f"Hand in {folder / 'answers.csv'}"
-    sheet = read_sheet((folder / "answers.csv").read_bytes())
-    assert sheet == dict.fromkeys(entry.answers.truth, "normal")
+    folder, notebook = tmp_path / "class" / entry.folder, read(LESSON)
+    ending = notebook.cells[tagged(notebook, "diagnosis")[0] + 2].source
+    sheet = "print(open(assignment + '/answers.csv').read())"
+    answer = f"answers = {{each.name: 'normal' for each in machine.recordings}}\n{ending}"
+    parameters = {"assignment": str(folder)}
+    notebook = run(notebook, tmp_path / "course", sheet, answer, sheet, parameters=parameters)
+    before, message, after = (output.text for output in outputs(notebook)[-3:])
+    assert message.strip() == f"Hand in {folder / 'answers.csv'}"
+    for name in entry.answers.truth:
+        assert f"{name},\n" in before and f"{name},normal\n" in after

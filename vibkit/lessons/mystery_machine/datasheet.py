@@ -13,6 +13,7 @@ from vibkit.signals.tones import strongest_near
 
 SPEED_RANGE = 0.03  # how far the speed may be from the datasheet's, as a share of it
 BAND_REACH = 0.2  # an envelope's band runs this share of the resonance to either side
+REACH = 0.03  # a line within this many orders of a cursor counts as under it
 
 
 class View(NamedTuple):
@@ -73,3 +74,17 @@ def in_view(recording: Recording, channel: str, speed: float, view: View) -> tup
         hz, amplitude = envelope_spectrum(x, recording.fs, view.band)
     orders = np.arange(view.low, view.high, 0.005)
     return orders, np.interp(orders, hz / speed, amplitude)
+
+
+def line_height(
+    recording: Recording, rig: Gearbox, view: str, order: float, channel: str = "vertical"
+) -> float:
+    """Return the amplitude in g of the line at an order, in one of the `views` (lesson 10)."""
+    places = views(rig)
+    if view not in places:
+        raise ValueError(f"There is no view {view!r}. Choose from {list(places)}.")
+    place = places[view]
+    if not place.low <= order <= place.high:
+        raise ValueError(f"That view runs from order {place.low:g} to {place.high:g}.")
+    orders, amplitude = in_view(recording, channel, speed_from_mesh(recording, rig), place)
+    return float(amplitude[np.abs(orders - order) <= REACH].max())

@@ -64,6 +64,12 @@ suspects = Exercise(
         ),
     },
     praise="One line can have several suspects. Harmonics, sidebands and the band must decide.",
+    edge_cases=[
+        (100.0, 25.0, {"outer race": 4.02, "input shaft": 1.0, "cage": 0.41}),  # not in order
+        (150.0, 25.0, {"input shaft": 1.0, "outer race": 3.6}),  # the sixth multiple
+        (175.0, 25.0, {"input shaft": 1.0, "outer race": 4.1}),  # the seventh: nobody
+    ],
+    compare_as=sorted,
 )
 
 
@@ -100,6 +106,7 @@ gear = Exercise(
         ),
     },
     praise="The speed cancels, so the sidebands name the gear with no tachometer at all.",
+    edge_cases=[(np.array([500.0, 520.0]), np.array([0.2, 0.03]))],
 )
 
 
@@ -133,4 +140,6 @@ alarms = Exercise(
         ),
     },
     praise="Among 20 known recordings at 5%, one alarm or more has a chance of 64%; five, of 0.3%.",
+    absolute=5e-5,
+    edge_cases=[(0, 20, 0.05), (3, 3, 0.5)],
 )

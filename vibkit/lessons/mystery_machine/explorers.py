@@ -1,9 +1,10 @@
-"""The explorer of a mystery machine. It is never told what the recordings are."""
+"""The explorers of a mystery machine. They are never told what the mystery recordings are."""
 
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from vibkit._internal.validation import Array
 from vibkit.dataset import Dataset
@@ -13,16 +14,16 @@ from vibkit.explorers.controls import choice
 from vibkit.figures.audio import listen
 from vibkit.figures.signals import source_of
 from vibkit.lessons.mystery_machine.datasheet import (
+    REACH,
     expected_orders,
     in_view,
     speed_from_mesh,
     views,
 )
-from vibkit.lessons.mystery_machine.figures import against_known
+from vibkit.lessons.mystery_machine.figures import against_known, rehearsal_bars
 from vibkit.recording import Recording
 
 CURSORS = 6  # multiples of a part's rate, on each side of the mesh or above zero
-REACH = 0.03  # a line within this many orders of a cursor counts as under it
 
 
 def mystery_explorer(
@@ -71,17 +72,17 @@ def mystery_explorer(
             own = np.array([amplitude[bins].max() for bins in under])
             theirs = np.array([known[:, bins].max() for bins in under])
             best = np.argmax(own / theirs)
-            opening = "The cursor line that rises most above the shading is"
+            opening = "The line that rises most above the shading is"
             if own[best] <= theirs[best]:
-                opening = "No cursor line rises above the shading. The closest is"
+                opening = "No line at a cursor clears the shading. The closest is"
             reading = (
                 f"{opening} at order {cursors[best]:.2f} "
                 f"({cursors[best] * speeds[row]:.1f} Hz): {own[best]:.3f} g, against at most "
                 f"{theirs[best]:.3f} g for {label}."
             )
-        title = f"{recording.name}, {channel}: {view}"
+        title = f"{recording.name}, {channel} sensor"
         return [
-            f"The mesh gives a speed of {speeds[row]:.2f} Hz. {reading}",
+            f"Speed {speeds[row]:.2f} Hz. {reading}",
             against_known(orders, amplitude, known, label, cursors, title, source),
             listen(recording, channel, full_scale=loudest),
         ]
@@ -96,3 +97,18 @@ def mystery_explorer(
         "label": choice("Against", labels[0], labels),
     }
     return Explorer(draw, controls)
+
+
+def rehearsal_explorer(rehearsal: pd.DataFrame) -> Explorer:
+    """Show what each model made of the faults left out, once one is chosen (lesson 10)."""
+
+    def draw(model: str) -> list[Part]:
+        if not model:
+            return ["Make your prediction, then choose a model.", rehearsal_bars(rehearsal[:0])]
+        rows = rehearsal.loc[model]
+        known = ", ".join(map(str, rows["known: right, of 15"]))
+        return [f"Known conditions named rightly, of 15 each time: {known}.", rehearsal_bars(rows)]
+
+    models = {name.replace("_svm", " SVM"): name for name in rehearsal.index.unique(0)}
+    controls = {"model": choice("Model", "", {"choose one": ""} | models)}
+    return Explorer(draw, controls, on_site={"model": 1 + len(models)})

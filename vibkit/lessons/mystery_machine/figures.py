@@ -1,14 +1,41 @@
 """Figures of a mystery machine's recordings."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from vibkit._internal.validation import Array
 from vibkit.dataset import Dataset
-from vibkit.figures.base import GREY, INK, LEGEND_ABOVE, Source, colour, figure, grid, line
+from vibkit.datasets.gearbox import Gearbox, simulate_gearbox
+from vibkit.figures.base import (
+    ACCENT,
+    GREY,
+    INK,
+    LEGEND_ABOVE,
+    PALETTE,
+    Source,
+    Trace,
+    colour,
+    decoration,
+    figure,
+    grid,
+    line,
+    mark,
+    markers,
+)
 from vibkit.figures.signals import spectrum, waveform
+from vibkit.lessons.mystery_machine.datasheet import in_view, views
+
+
+def uprights(x: ArrayLike, heights: ArrayLike, **style: Any) -> Trace:
+    """Return vertical lines that stand on zero. `style` is plotly's line style."""
+    across: Any = [at for place in np.asarray(x).tolist() for at in (place, place, None)]
+    up: Any = [at for height in np.asarray(heights).tolist() for at in (0, height, None)]
+    return decoration(across, up, mode="lines", line=style)
 
 
 def against_known(
@@ -23,20 +50,12 @@ def against_known(
     """Draw a spectrum over the highest of a known condition's, which are rows (lesson 10)."""
     ceiling = known.max(axis=0)
     top = 1.1 * max(ceiling.max(), amplitude.max())
-    shade = line(orders, ceiling, f"highest of {len(known)}: {label}", colour(label), width=0)
-    ticks = {
-        "type": "scatter",
-        "mode": "lines",
-        "name": "cursors",
-        "x": [at for cursor in cursors for at in (cursor, cursor, None)],
-        "y": [0, top, None] * len(cursors),
-        "line": {"color": GREY, "width": 1, "dash": "dot"},
-        "hoverinfo": "skip",
-    }
-    traces = [ticks, shade | {"fill": "tozeroy"}, line(orders, amplitude, "this recording", INK)]
-    x = {"title": "Order (cycles per turn of the input shaft)", "range": [orders[0], orders[-1]]}
+    shade = line(orders, ceiling, label, colour(label), width=0)
+    ticks = uprights(cursors, [top] * len(cursors), color=GREY, width=1, dash="dot")
+    traces = [ticks, shade | {"fill": "tozeroy"}, line(orders, amplitude, "this one", INK)]
+    x = {"title": "Order (cycles per input turn)", "range": [orders[0], orders[-1]]}
     y = {"title": "Amplitude (g)", "range": [0, top]}
-    return figure(traces, title, x, y, source, height=380, legend=LEGEND_ABOVE)
+    return figure(traces, title, x, y, source, height=330, legend=LEGEND_ABOVE)
 
 
 def one_of_each(training: Dataset, channel: str = "vertical") -> go.Figure:
@@ -51,5 +70,48 @@ def one_of_each(training: Dataset, channel: str = "vertical") -> go.Figure:
         in_time.update_yaxes(range=[-reach, reach], title_text="Acceleration (g)")
         in_frequency.update_yaxes(range=[-3, -0.3], dtick=1)
         in_frequency.update_traces(line_width=1)
-    title = f"One recording of each known condition, {channel} sensor"
+    title = f"The known conditions, {channel} sensor"
     return grid(panels, title, columns=2, height=200).update_layout(showlegend=False)
+
+
+def spectrum_to_diagnose() -> go.Figure:
+    """Draw an envelope spectrum of lesson 03's gearbox, without naming its fault (lesson 10)."""
+    rig = Gearbox()
+    run = simulate_gearbox("inner race", severity=2, scatter=0)
+    view = views(rig)["envelope, bearing resonance"]._replace(high=9)
+    trace = line(*in_view(run, "vertical", rig.shaft_hz, view), color=INK)
+    x = {"title": "Order (cycles per input turn)", "dtick": 1}
+    return figure([trace], "Envelope at the bearing's resonance", x, "Amplitude (g)", "simulated")
+
+
+def two_opinions(table: pd.DataFrame, rises: pd.Series, enough: float) -> go.Figure:
+    """Draw each recording's distance, from a triage table, against its line's rise (lesson 10)."""
+    traces = []
+    for verdict, rows in table.groupby("verdict"):
+        look = {"color": colour(verdict), "size": 10}
+        look["symbol"] = "x" if verdict == "unknown" else "circle"
+        points = markers(rows["distance / limit"], rises[rows.index], name=verdict, **look)
+        traces.append(points | {"text": list(rows.index)})
+    y = {"title": "Line / tallest in training", "rangemode": "tozero"}
+    title = "The model's verdicts, and the line"
+    panel = figure(traces, title, "Distance / limit", y, "simulated", height=380)
+    return mark(mark(panel, "limit", x=1), "enough", y=enough)
+
+
+def rehearsal_bars(rows: pd.DataFrame) -> go.Figure:
+    """Draw what became of the 20 recordings of each fault left out (lesson 10)."""
+    caught, passed = rows["new: unknown, of 20"], rows["new: passed as normal"]
+    bars = [
+        {"type": "bar", "orientation": "h", "x": list(counts), "y": list(rows.index), "name": name}
+        | {"marker": {"color": color}, "text": [str(count or "") for count in counts]}
+        for name, counts, color in [
+            ("unknown", caught, PALETTE[0]),
+            ("another fault", 20 - caught - passed, "#bbbbbb"),
+            ("normal", passed, ACCENT),
+        ]
+    ]
+    x = {"title": "Recordings", "range": [0, 20]}
+    y = {"title": "Fault left out", "type": "category", "showticklabels": len(rows) > 0}
+    legend = {"orientation": "h", "y": -0.3, "traceorder": "normal"}
+    title = "What the new fault was called"
+    return figure(bars, title, x, y, "simulated", barmode="stack", legend=legend)

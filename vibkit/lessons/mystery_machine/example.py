@@ -1,0 +1,23 @@
+"""The worked example of lesson 10: another gearbox, and recordings made to need a second look."""
+
+from vibkit.classroom.mystery import Mystery, practice_machine
+from vibkit.datasets.gearbox import Gearbox, simulate_gearbox
+from vibkit.recording import Recording
+
+CASES = {"A": ("inner race", 2.5), "B": ("outer race", 1.2), "C": ("outer race", 0.6)}
+
+
+def machine() -> Mystery:
+    """Return a gearbox that is trained on the inner race, and whose new fault is the outer."""
+    return practice_machine(-55)  # a seed that no learner will pick
+
+
+def cases(rig: Gearbox) -> list[Recording]:
+    """Return a severe known fault, a new fault, a faint one, and a sensor that has come off."""
+    made = [
+        simulate_gearbox(fault, severity=severity, rig=rig, scatter=0, seed=seed).replace(name=name)
+        for seed, (name, (fault, severity)) in enumerate(CASES.items())
+    ]
+    healthy = simulate_gearbox(rig=rig, seed=3)
+    made.append(healthy.replace(name="D", signals=healthy.signals * [[0], [1]]))
+    return [recording.replace(turns=None) for recording in made]
