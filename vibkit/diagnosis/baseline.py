@@ -63,6 +63,7 @@ class Baseline:
         ceiling: The distance in dB beyond which two runs are never repeats of each other.
         softness: As in `LineSpectra`.
         lines: As in `Ruler`.
+        spectra: The class that describes windows.
 
     Attributes:
         runs: Those that passed, each with its operating state.
@@ -73,7 +74,13 @@ class Baseline:
     """
 
     def __init__(
-        self, candidates: list[Candidate], normal: Any, ceiling: float, softness: float, lines: int
+        self,
+        candidates: list[Candidate],
+        normal: Any,
+        ceiling: float,
+        softness: float,
+        lines: int,
+        spectra: type[LineSpectra] = LineSpectra,
     ) -> None:
         self.normal, self.ceiling = normal, ceiling
         self._aside: list[tuple[str, Any, float, float, str]] = []
@@ -84,7 +91,7 @@ class Baseline:
         healthy = [each.recording.signals for each in candidates if each.label == normal][:5]
         clipped = np.median([[clipped_share(x) for x in own] for own in healthy], axis=0)
         self.clips = (clipped > 0).tolist()
-        self.features = _features_for(candidates, softness)
+        self.features = _features_for(candidates, softness, spectra)
         self.rulers = rulers_for(self.features, self.channels, lines)
         runs = [run for each in track(candidates, "Features") if (run := self._summed_up(each))]
         self.runs = self._in_states(self._checked(runs))
@@ -236,7 +243,9 @@ class Baseline:
         return ""
 
 
-def _features_for(candidates: list[Candidate], softness: float) -> LineSpectra:
+def _features_for(
+    candidates: list[Candidate], softness: float, spectra: type[LineSpectra]
+) -> LineSpectra:
     """Choose the longest window that fits each condition's usual recording, with a tenth to spare.
 
     If it has few recordings, two must fit, so that one can be held out from the other.
@@ -260,4 +269,4 @@ def _features_for(candidates: list[Candidate], softness: float) -> LineSpectra:
             )
     fastest = max(each.speed for each in candidates) if in_orders else None
     tracked = not any(has_stated_speed(each.recording) for each in candidates)
-    return LineSpectra(fs, window, fastest, softness, tracked)
+    return spectra(fs, window, fastest, softness, tracked)

@@ -70,6 +70,8 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
         features_: The `LineSpectra` in use, with the window length that was chosen.
     """
 
+    spectra_class = LineSpectra  # a subclass may swap it, as lesson 08 does to share work
+
     def __init__(
         self,
         normal: Any = "normal",
@@ -107,7 +109,9 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
         stated = _numbered([0] * len(data) if states is None else states, len(data), "states")
         candidates = list(map(Candidate, data.recordings, data.labels.tolist(), groups, stated))
         ceiling = WIDEST + self.allowance
-        baseline = Baseline(candidates, self.normal, ceiling, self.softness, self.lines)
+        baseline = Baseline(
+            candidates, self.normal, ceiling, self.softness, self.lines, self.spectra_class
+        )
 
         self.channels_, self.units_ = data.recordings[0].channels, data.recordings[0].units
         self.live_, self.clips_, self.simulated_ = baseline.live, baseline.clips, data.simulated
