@@ -22,7 +22,6 @@ LAYERS = [
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
 MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "vibkit").rglob("*.py"))
-NOT_YET_TIDY = {"08_honest_evaluation"}
 
 
 def names_used(source):
@@ -58,9 +57,7 @@ def breaches(path, source):
 
 def test_imports_run_down_the_table():
     found = {path.as_posix(): breaches(path, (ROOT / path).read_text("utf-8")) for path in MODULES}
-    assert {
-        path: names for path, names in found.items() if names and path not in NOT_YET_TIDY
-    } == {}
+    assert {path: names for path, names in found.items() if names} == {}
 
 
 @pytest.mark.parametrize(
@@ -83,9 +80,7 @@ def test_figures_compute_no_transforms():
     assert [path for path in drawing if "np.fft" in (ROOT / path).read_text("utf-8")] == []
 
 
-@pytest.mark.parametrize(
-    "lesson", [each for each in LESSONS if each.stem not in NOT_YET_TIDY], ids=lambda p: p.stem
-)
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda p: p.stem)
 def test_a_notebook_imports_only_vibkit_and_its_own_lesson(lesson):
     code = "\n".join(cell.source for cell in read(lesson).cells if cell.cell_type == "code")
     ours = {name for name in names_used(code) if name.split(".")[0] == "vibkit"}

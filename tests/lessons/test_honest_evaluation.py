@@ -1,15 +1,28 @@
-"""Lesson 08: its exercises, its splits, and the values in its figures and explorer."""
+"""Lesson 08: its exercises, its splits, and the numbers and claims that its prose relies on."""
+
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
 import vibkit as vk
 from vibkit.evaluation import splits
-from vibkit.lessons.honest_evaluation import exercises
+from vibkit.features.line_spectra import LineSpectra
+from vibkit.lessons.honest_evaluation import (
+    contest,
+    diagnoser_explorers,
+    exercises,
+    explorers,
+    features,
+)
+from vibkit.lessons.honest_evaluation.discriminant import ShrunkLDA
 from vibkit.lessons.honest_evaluation.explorers import split_explorer
 from vibkit.lessons.honest_evaluation.figures import intervals, recording_map
+
+OTHER_PARAMETERS = {"seed": 1}
 
 
 def by_sets(starts, length, is_test, extra=0):
@@ -26,6 +39,42 @@ def by_pairs(faults, diameters, is_test):
 def by_grouping(is_right, groups, passes=np.greater):
     shares = pd.Series(is_right).groupby(groups).mean()
     return vk.accuracy_interval(passes(shares, 0.5).sum(), len(shares))
+
+
+def by_formula(is_right, groups, z=1.96):
+    passed = [is_right[groups == group].mean() > 0.5 for group in set(groups)]
+    a, n = np.mean(passed), len(passed)
+    reach = z * np.sqrt(a * (1 - a) / n + z**2 / (4 * n**2))
+    return (a + z**2 / (2 * n) + np.array([-reach, reach])) / (1 + z**2 / n)
+
+
+def by_loop(starts, length, is_test):
+    return np.mean([any(abs(start - starts[~is_test]) < length) for start in starts[is_test]])
+
+
+def by_names(faults, diameters, is_test):
+    names = np.char.add(faults, diameters.astype(str))
+    return ~np.isin(names, names[is_test])
+
+
+ANSWERS = {
+    "leak": {
+        "right": [by_sets, by_loop],
+        "wrong": [lambda *given: by_sets(*given, extra=1), lambda s, n, test: test.mean()],
+    },
+    "bearings": {
+        "right": [by_pairs, by_names],
+        "wrong": [lambda f, d, test: ~test, lambda f, d, test: ~np.isin(d, d[test])],
+    },
+    "trials": {
+        "right": [by_grouping, by_formula, lambda r, g: [round(x, 3) for x in by_formula(r, g)]],
+        "wrong": [
+            lambda r, g: by_formula(r, g, z=1.645),
+            lambda r, g: by_grouping(r, g, np.greater_equal),
+            lambda r, g: vk.accuracy_interval(sum(r), len(g)),
+        ],
+    },
+}
 
 
 @pytest.mark.parametrize(
@@ -71,7 +120,7 @@ def test_scores_count_recordings(answers):
 def test_a_misspelt_column_is_refused():
     data = vk.datasets.make_switchgear(2)
     with pytest.raises(ValueError, match="no column"):
-        splits.diagnoser_answers(data, {"day": "dya"})
+        contest.diagnoser_answers(data, {"day": "dya"})
 
 
 def test_the_diagnoser_never_trains_on_what_it_is_asked_about():
@@ -82,7 +131,7 @@ def test_the_diagnoser_never_trains_on_what_it_is_asked_about():
     faulty = vk.Dataset(
         [recordings[n] for n in (1, 2, 4, 5)], labels, pd.DataFrame({"day": [1, 1, 2, 2]})
     )
-    found = splits.diagnoser_answers(faulty, {"shuffled": None, "day": "day"}, recordings[::3])
+    found = contest.diagnoser_answers(faulty, {"shuffled": None, "day": "day"}, recordings[::3])
     assert found["split"].tolist() == ["day"] * 4
     assert found["nearest"].tolist() == ["b", "a", "a", "b"]
 
@@ -110,3 +159,138 @@ def test_the_explorer_reads_out_the_chosen_split_and_features(answers):
     explorer.controls["features"].value = "guesses"
     assert "0 of 4" in explorer.parts[0]
     assert list(explorer.parts[1].data[0].x) == [0.5, 0]
+
+
+@pytest.mark.parametrize("width", [5, 200])
+def test_the_classifier_is_scikit_learns_shrunk_lda(width):
+    X, new = np.random.default_rng(0).normal(size=(2, 60, width))
+    y = np.arange(60) % 3
+    theirs = LinearDiscriminantAnalysis("lsqr", shrinkage=width / (60 + width)).fit(X, y)
+    assert list(ShrunkLDA().fit(X, y).predict(new)) == list(theirs.predict(new))
+
+
+def test_remembered_heights_are_the_plain_ones_whatever_was_asked_before():
+    one, two = (vk.datasets.simulate_gearbox("normal", seconds=3, seed=n) for n in (0, 1))
+    remembered, plain = (kind(one.fs, 8, 50) for kind in (features.RememberedSpectra, LineSpectra))
+    for asked in (one,), (two,), (one.with_speed(21),), (one, [slice(0, 6000)]):
+        np.testing.assert_array_equal(remembered.describe(*asked)[0], plain.describe(*asked)[0])
+        assert remembered.describe(*asked) is remembered.describe(*asked)
+
+
+@pytest.mark.parametrize("seed", [-1, 0.5, 2**32])
+def test_an_impossible_seed_is_refused(seed):
+    with pytest.raises(ValueError, match="Set seed"):
+        contest.check_seed(seed)
+
+
+def numbers(explorer, **values):
+    """The numbers in an explorer's sentence."""
+    return [float(n) for n in re.findall(r"\d+(?:\.\d+)?", explorer.draw(**values)[0])]
+
+
+def test_wilsons_bar_ends_on_the_edge_of_the_band():
+    toy = explorers.wilson_toy()
+    assert numbers(toy, measured=1, trials=9) == [9, 9, 70, 100]
+    ends = np.array(toy.draw(measured=6 / 9, trials=36)[1].data[2].x)
+    assert abs(ends - 6 / 9) == pytest.approx(1.96 * np.sqrt(ends * (1 - ends) / 36), abs=1e-4)
+
+
+def test_a_height_follows_the_tone_and_not_the_gain():
+    toy = explorers.height_toy()
+    assert {numbers(toy, gain=gain, tone=40)[2] for gain in (-12, 0, 12)} == {21}
+    assert numbers(toy, gain=0, tone=80)[2] == 27
+
+
+@pytest.mark.parametrize(("extra", "words"), [(1, "one recording aside"), (4, "two operating")])
+def test_only_an_unchecked_baseline_passes_the_faults(extra, words):
+    toy = diagnoser_explorers.baseline_toy(extra)
+    assert numbers(toy, across=20, up=16) == [6, 6, 0, 6]
+    assert words in toy.draw(across=20, up=16)[0]
+    assert numbers(toy, across=8, up=8) == [0, 6, 0, 6]
+
+
+@pytest.mark.parametrize(
+    ("across", "words"),
+    [(13.5, "chipped tooth. Asking"), (12.5, "unknown. Asking"), (8, "normal."), (24, "unknown.")],
+)
+def test_the_nearest_condition_that_accepts_wins(across, words):
+    assert f"Verdict: {words}" in diagnoser_explorers.rule_toy().draw(across=across, up=9)[0]
+
+
+def test_the_pattern_tells_a_fault_from_a_speed_with_the_same_largest_change():
+    toy = diagnoser_explorers.pattern_toy()
+    speed, fault = numbers(toy, speed=10, fault=0), numbers(toy, speed=0, fault=10)
+    assert speed[0] == fault[0] == 10
+    assert fault[2] > 2 * speed[2]
+
+
+def test_noise_climbs_with_overlap_unless_recordings_stay_whole(nb):
+    toy = explorers.overlap_toy(nb.X_noise, nb.y, nb.groups, nb.paper_model, nb.seed)
+    assert numbers(toy, overlap=0, grouped=False)[1] < 55
+    assert numbers(toy, overlap=90, grouped=False)[1] == pytest.approx(96, abs=4)
+    assert numbers(toy, overlap=90, grouped=True)[1] < 55
+
+
+def test_shuffled_windows_find_their_own_bearing(nb):
+    toy = explorers.neighbour_toy(nb.nine, nb.seed)
+    assert min(numbers(toy, held_out="shuffled windows")) > 85
+    whole = [numbers(toy, held_out=f"the {size} in bearings") for size in (0.007, 0.014, 0.021)]
+    assert np.mean(whole, axis=0)[0] < 60
+
+
+def test_the_accuracy_collapses_on_new_bearings(nb):
+    assert (len(nb.y), nb.flattering > 0.99) == (279, True)
+    assert np.array_equal(nb.predicted, nb.from_library)
+    assert np.mean(nb.predicted == nb.y) == pytest.approx(0.61, abs=0.005)
+    assert (nb.right, round(nb.low, 2), round(nb.high, 2)) == (6, 0.35, 0.88)
+    assert nb.quiet.name == "outer 0.014 in, 0 hp"
+
+
+def test_only_what_is_new_tells_the_methods_apart(nb):
+    for easy in "Bearings: shuffled", "Gearbox: shuffled", contest.NEW_RUN:
+        assert splits.compare(nb.answers, easy)["accuracy"].min() > 0.85
+    speed = splits.compare(nb.answers, contest.NEW_SPEED)
+    assert speed["right"].idxmin() == "screened amplitudes"
+    best = speed.drop("screened amplitudes")
+    assert best["low"].max() < best["high"].min()
+    assert splits.compare(nb.answers, contest.NEW_BEARING)["low"].max() < 0.4
+    assert "No " in nb.shown_by("r_th=0.65")
+
+
+def test_the_misfiled_run_is_set_aside_and_moves_no_limit(as_given):
+    nb = as_given
+    assert nb.spoiled.set_aside_["recording"].tolist() == ["spur 3, 40 Hz, repeat 1"]
+    assert nb.spoiled.states_.equals(vk.Diagnoser().fit(nb.good).states_)
+    assert "is called: unknown" in nb.shown_by("spoiled.notes_")
+    two = vk.Diagnoser().fit([nb.good[0], nb.by_name["spur 3, 40 Hz, repeat 1"]])
+    assert len(two.states_) == 2 and "check that" in two.notes_[0]
+
+
+def test_the_verdicts_and_their_evidence(nb):
+    assert nb.winner == nb.verdict.label == "spur 3"
+    assert abs(nb.from_healthy - nb.verdict.conditions.loc["normal", "distance (dB)"]) < 1
+    risen = nb.verdict.evidence.query("`change (dB)` > 0 and channel == 'output side'")["at"]
+    assert risen.iloc[:2].tolist() == pytest.approx([16.33, 16.67], abs=0.04)
+    assert (nb.stranger.label, nb.stranger.nearest) == ("unknown", "normal")
+    assert nb.stranger.evidence.loc[nb.stranger.evidence["change (dB)"].idxmax(), "at"] == 1
+
+
+def test_only_the_pattern_parts_healthy_from_faulty_at_a_new_speed(nb):
+    at_new_speed = nb.verdicts[nb.verdicts["split"] == contest.NEW_SPEED]
+    explorer = diagnoser_explorers.limit_explorer(at_new_speed)
+    start = explorer.controls["limit"].value
+    assert numbers(explorer, measure="largest changes", limit=start) == [6, 6, 5, 18]
+    assert numbers(explorer, measure="pattern", limit=7) == [6, 6, 0, 18]
+    assert (at_new_speed["answer"] == "normal").equals(at_new_speed["label"] == "normal")
+    assert nb.table[contest.NEW_SPEED].iloc[-3:].tolist() == [22, 24, 24]
+
+
+def test_where_it_fails_agrees_with_its_table(nb):
+    found = nb.on_new_bearings.set_index("name")
+    assert found["answer"].tolist() == ["unknown"] * 9
+    assert found.query("nearest != label")["nearest"].to_dict() == {
+        "inner 0.014 in, 0 hp": "ball",
+        "outer 0.014 in, 0 hp": "ball",
+        "outer 0.021 in, 0 hp": "ball",
+        "ball 0.021 in, 0 hp": "outer",
+    }

@@ -50,6 +50,9 @@ leak = Exercise(
             lambda starts, length, is_test: np.mean(np.abs(_offsets(starts, is_test)) < length)
         ),
     },
+    edge_cases=[
+        (np.array([0, 100, 150, 400, 500]), 100, np.array([True, False, True, True, False]))
+    ],
     praise="With 90% overlap and a shuffled split, this share is all but certain to be 1.",
 )
 
@@ -125,7 +128,7 @@ trials = Exercise(
     _window_results,
     hints=[
         "Windows of one recording are not separate trials. Reduce each recording to True or False.",
-        "Loop over np.unique(groups), then give vk.accuracy_interval two counts of recordings.",
+        "Loop over np.unique(groups), then find the interval from two counts of recordings.",
     ],
     mistakes={
         "Far too narrow: you count every window as a trial. Count recordings.": (
@@ -138,5 +141,6 @@ trials = Exercise(
             lambda is_right, groups: _passing_when(is_right, groups, 1)
         ),
     },
+    absolute=0.0005,
     praise="Cutting more windows never narrows this interval. Only more recordings do.",
 )
