@@ -91,7 +91,7 @@ def diagnoser_answers(
     for split, column in possible(data, splits).items():
         if column is None:
             continue
-        found = {}
+        found: dict[int, dict[str, object]] = {}
         for rows in data.table.groupby(column).indices.values():
             train = data.subset(np.delete(np.arange(len(data)), rows))
             labels = [*train.labels.tolist(), *["normal"] * len(healthy)]

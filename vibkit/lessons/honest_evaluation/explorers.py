@@ -20,6 +20,7 @@ from vibkit.figures.base import (
     GREY,
     INK,
     PALETTE,
+    Trace,
     colour,
     decoration,
     figure,
@@ -139,9 +140,9 @@ def neighbour_toy(bearings: Dataset, seed: int) -> Explorer:
         is_test = tests[held_out]
         nearest = np.flatnonzero(~is_test)[cdist(scaled[is_test], scaled[~is_test]).argmin(axis=1)]
         ends = np.stack([points[is_test], points[nearest], points[nearest] * np.nan], axis=1)
-        traces = [line(*ends.reshape(-1, 2).T, color=GREY, width=0.7)]
+        traces = [line(ends[..., 0].ravel(), ends[..., 1].ravel(), color=GREY, width=0.7)]
         for label in np.unique(y):
-            look = {"color": colour(label), "size": 7}
+            look: Trace = {"color": colour(label), "size": 7}
             traces.append(markers(*points[~is_test & (y == label)].T, name=label, **look))
             traces.append(markers(*points[is_test & (y == label)].T, symbol="circle-open", **look))
         x = {"title": "RMS (g)", "type": "log", "tickvals": [0.1, 0.2, 0.3, 0.5]}
