@@ -53,3 +53,4 @@ from .signals.statistics import STATISTICS as STATISTICS
 from .signals.statistics import rms as rms
 from .signals.statistics import ten_statistics as ten_statistics
 from .signals.velocity import velocity_rms as velocity_rms
+from .diagnosis.survey import Machine as Machine

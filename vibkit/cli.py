@@ -59,6 +59,8 @@ def _parser() -> argparse.ArgumentParser:
     fetch.add_argument("--small", action="store_true", help="only what the lessons start with")
     fetch.set_defaults(run=_fetch)
 
+    _add_diagnose(commands.add_parser("diagnose", help="report on a machine's new recordings"))
+
     assign = commands.add_parser(
         "assign",
         help="make a mystery machine for each student",
@@ -75,6 +77,35 @@ def _parser() -> argparse.ArgumentParser:
     mark.add_argument("--out", type=Path, help="a new folder; default: SUBMISSIONS-marks")
     mark.set_defaults(run=_mark)
     return parser
+
+
+def _add_diagnose(command: argparse.ArgumentParser) -> None:
+    command.description = (
+        "Write a report and a CSV. The exit status is 0 for normal, 3 for an alarm, and 1 if "
+        "something could not be read or judged."
+    )
+    command.set_defaults(run=_diagnose)
+    add = command.add_argument
+    add("baseline", metavar="BASELINE", type=Path, help="a folder to train on, or a saved model")
+    add("new", metavar="NEW", type=Path, nargs="+", help="files or folders to judge")
+    add("--out", type=Path, default=Path(), help="the folder to write to; default: this one")
+
+    add = command.add_argument_group("the machine").add_argument
+    add("--machine", metavar="NAME")
+    add("--rpm", type=float, help="a steady speed; the nameplate's will do")
+    add("--bearing", type=float, nargs=3, metavar=("OUTER", "INNER", "BALL"), help="defect orders")
+    add("--group", type=int, choices=[1, 2], help="1: above 300 kW; 2: 15 to 300 kW")
+    add("--support", choices=["rigid", "flexible"], help="with --group, it gives a severity zone")
+
+    add = command.add_argument_group("reading: where a message asks for fs=, pass --fs").add_argument
+    add("--fs", type=float, help="the sampling rate in Hz")
+    add("--channels", help="names, or positions from 0, with commas between")
+    for name in "--units", "--time-unit", "--decimal", "--part", "--encoding":
+        add(name)
+    add("--tacho", metavar="COLUMN")
+    add("--pulses", type=int, default=1, help="the tachometer's, per turn")
+    add("--day-first", action="store_true", default=None, help="01-03-2026 is in March")
+    add("--month-first", action="store_false", dest="day_first", help="it is in January")
 
 
 def _split_off_jupyter_options(arguments: list[str]) -> tuple[list[str], list[str]]:
@@ -116,6 +147,12 @@ def _fetch(options: argparse.Namespace) -> None:
         paths = fetch_files(name, table)
         folders = " and ".join(dict.fromkeys(str(path.parent) for path in paths))
         print(f"{name}: {len(paths)} files checked, in {folders}")
+
+
+def _diagnose(options: argparse.Namespace) -> None:
+    from vibkit.diagnose_command import diagnose
+
+    sys.exit(diagnose(options))
 
 
 def _assign(options: argparse.Namespace) -> None:

@@ -1,0 +1,141 @@
+"""`vibkit diagnose`: from a baseline and new files to a report, a table and an exit status."""
+
+import argparse
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from vibkit._internal.progress import track
+from vibkit._internal.saving import write_new
+from vibkit.classroom.spreadsheets import csv_bytes
+from vibkit.diagnosis.diagnoser import Diagnoser
+from vibkit.diagnosis.loading import load
+from vibkit.diagnosis.monitor import Monitor
+from vibkit.diagnosis.survey import Machine, Survey
+from vibkit.diagnosis.verdict import NOT_JUDGED
+from vibkit.figures.report import page, to_show
+from vibkit.kinematics import Bearing
+from vibkit.reading.dates import readings_of
+from vibkit.reading.files import read
+from vibkit.reading.folders import read_files, recording_files
+from vibkit.recording import Recording
+
+NORMAL, ERROR, ALARM = 0, 1, 3  # argparse has 2 for a command that is mistyped
+REPORT = "vibration-report"
+MOST_SHOWN = 3  # recordings whose evidence is drawn
+MANY_HEALTHY = 20  # with so many, the verdict can be asked for few false alarms
+
+
+def diagnose(options: argparse.Namespace) -> int:
+    """Run the command, and return its exit status. Only one new file is in memory at a time."""
+    reading = _reading_options(options)
+    files = _new_files(options.new)
+    bearing = options.bearing and Bearing.from_orders(*options.bearing)
+    Machine(group=options.group, support=options.support)  # refuse a mistake before the slow part
+    if options.baseline.is_dir():
+        models, healthy, notes = _trained_on(options.baseline, reading, bearing)
+    else:
+        models, healthy, notes = [load(options.baseline)], [], []
+    name = options.machine or options.baseline.resolve().stem
+    survey = Survey(models, Machine(name, bearing, options.group, options.support, healthy))
+
+    def recording_of(name: str) -> Recording:
+        return read(files[name], **reading).replace(name=name)
+
+    for name in track(files, "Diagnosing"):
+        try:
+            survey.add(recording_of(name))
+        except (ValueError, OSError) as error:
+            survey.unread[name] = str(error)
+    _set_undated_aside(survey)
+    survey.finish(options.day_first)
+
+    shown = {row: recording_of(survey.entries[row].name) for row in to_show(survey, MOST_SHOWN)}
+    html = page(survey, {row: (each, survey.verdict_on(each)) for row, each in shown.items()}, notes)
+    report = write_new(options.out / f"{REPORT}-{date.today()}.html", html.encode())
+    table = survey.table().astype(object).fillna("")
+    cells = table.map(lambda cell: float(f"{cell:.4g}") if isinstance(cell, float) else cell)
+    sheet = write_new(report.with_suffix(".csv"), csv_bytes([list(table), *cells.to_numpy()]))
+
+    print(*_summary(survey, notes), f"Wrote {report} and {sheet}", sep="\n")
+    if survey.state in ("alert", "danger"):
+        return ALARM
+    latest = survey.entries[-1:] if survey.deciding and survey.deciding.time else survey.entries
+    is_whole = survey.deciding and all(each.state != NOT_JUDGED for each in latest)
+    return NORMAL if is_whole and not survey.unread else ERROR
+
+
+def _reading_options(options: argparse.Namespace) -> dict[str, Any]:
+    def column(text: str) -> str | int:
+        return int(text) if text.isdigit() else text
+
+    given = {
+        "fs": options.fs,
+        "units": options.units,
+        "time_unit": options.time_unit,
+        "decimal": options.decimal,
+        "part": options.part,
+        "encoding": options.encoding,
+        "channels": options.channels and [column(c.strip()) for c in options.channels.split(",")],
+        "tacho": options.tacho and (column(options.tacho), options.pulses),
+        "shaft_hz": options.rpm and options.rpm / 60,
+    }
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _new_files(paths: list[Path]) -> dict[str, Path]:
+    """Return each file once, by a name that tells it from the others."""
+    files: dict[Path, str] = {}
+    for path in paths:
+        if not path.is_dir():
+            files.setdefault(path.resolve(), path.name)
+        for file in recording_files(path) if path.is_dir() else ():
+            if not file.name.startswith(REPORT):
+                files.setdefault(file.resolve(), file.relative_to(path).as_posix())
+    if not files:
+        raise ValueError(f"There are no recordings in {', '.join(map(str, paths))}.")
+    are_distinct = len(set(files.values())) == len(files)
+    return {name if are_distinct else str(path): path for path, name in files.items()}
+
+
+def _trained_on(
+    root: Path, reading: dict[str, Any], bearing: Bearing | None
+) -> tuple[list[Diagnoser | Monitor], list[Recording], list[str]]:
+    """Return both models, the healthy recordings, and notes on the files left out."""
+    folder = read_files(root, reading)
+    labels = folder.labels or dict.fromkeys(folder.recordings, "normal")
+    healthy = [folder.recordings[name] for name, label in labels.items() if label == "normal"]
+    notes = [f"Left out of the baseline. {why}" for why in folder.unread.values()]
+    notes += [f"{name} is in no subfolder, so it was not trained on." for name in folder.recordings if name not in labels]
+    if not healthy:
+        advice = "Put them in the folder itself or, beside faults, in a subfolder called normal."
+        raise ValueError(" ".join([f"{root} has no healthy recordings. {advice}", *notes[:3]]))
+    monitor = Monitor(bearing=bearing).fit(healthy)
+    diagnoser = Diagnoser(false_alarm=0.01 if len(healthy) >= MANY_HEALTHY else 0.05)
+    diagnoser.fit([folder.recordings[name] for name in labels], list(labels.values()))
+    return [diagnoser, monitor], healthy, notes
+
+
+def _set_undated_aside(survey: Survey) -> None:
+    """Where other files have a time, one without has no place in the order."""
+    undated = [e for e in survey.entries if not e.recorded_at and not any(readings_of(e.name))]
+    if survey.monitor and len(undated) < len(survey.entries):
+        for entry in undated:
+            why = "has no time, but others have. Put one in its name, as in pump_2026-03-01_0800."
+            survey.unread[entry.name] = f"{entry.name} {why}"
+        survey.entries = [each for each in survey.entries if each.name not in survey.unread]
+
+
+def _summary(survey: Survey, notes: list[str]) -> list[str]:
+    lines = [*notes, *dict.fromkeys(note for model in survey.models for note in model.notes_)]
+    noted: dict[str, list[str]] = {}
+    for entry in survey.entries:
+        for note in entry.notes:
+            noted.setdefault(note, []).append(entry.name)
+    for note, names in list(noted.items())[:10]:
+        lines.append(f"{names[0]}{f' and {len(names) - 1} more' * (len(names) > 1)}: {note}")
+    lines += survey.unread.values()
+    skipped = [each for each in survey.entries if each.state == NOT_JUDGED]
+    lines += [f"Not judged: {each.name}. {' '.join(each.why)}" for each in skipped]
+    because = f" ({survey.deciding.name}). {' '.join(survey.deciding.why)}" if survey.deciding else ""
+    return [*lines, f"{survey.machine.name}: {survey.state}{because}".strip()]
