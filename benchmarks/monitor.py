@@ -4,6 +4,7 @@ It needs `vibkit fetch ims`. It also uses FEMTO-ST's learning set if VIBKIT_DATA
 with a .npz file for each life, whose `milli_g` is shaped (snapshot, channel, sample) at 25.6 kHz.
 """
 
+import functools
 import os
 from pathlib import Path
 
@@ -34,9 +35,14 @@ def lasting_from(is_on):
     return len(is_on) - int(np.argmin(np.r_[is_on[::-1], False]))
 
 
+@functools.cache
+def week():
+    return vk.datasets.fetch_ims()
+
+
 def ims():
     """For each rule and bearing: the index of the first alarm, of the lasting one, and changes."""
-    data = vk.datasets.fetch_ims()
+    data = week()
     index, found = np.r_[data.table["index"][24:-2], np.nan], {}
     for bearing in range(4):
         own = [each.select(bearing) for each in data.recordings[:-2]]  # it stopped for the last two

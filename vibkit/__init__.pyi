@@ -14,6 +14,7 @@ from .diagnosis.rotor import RotorVerdict as RotorVerdict
 from .diagnosis.rotor import diagnose_rotor as diagnose_rotor
 from .diagnosis.running import estimate_speed as estimate_speed
 from .diagnosis.severity import severity_zone as severity_zone
+from .diagnosis.survey import Machine as Machine
 from .diagnosis.verdict import Verdict as Verdict
 from .evaluation.scores import accuracy_interval as accuracy_interval
 from .evaluation.scores import class_scores as class_scores
@@ -53,4 +54,3 @@ from .signals.statistics import STATISTICS as STATISTICS
 from .signals.statistics import rms as rms
 from .signals.statistics import ten_statistics as ten_statistics
 from .signals.velocity import velocity_rms as velocity_rms
-from .diagnosis.survey import Machine as Machine

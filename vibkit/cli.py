@@ -97,7 +97,9 @@ def _add_diagnose(command: argparse.ArgumentParser) -> None:
     add("--group", type=int, choices=[1, 2], help="1: above 300 kW; 2: 15 to 300 kW")
     add("--support", choices=["rigid", "flexible"], help="with --group, it gives a severity zone")
 
-    add = command.add_argument_group("reading: where a message asks for fs=, pass --fs").add_argument
+    add = command.add_argument_group(
+        "reading: where a message asks for fs=, pass --fs"
+    ).add_argument
     add("--fs", type=float, help="the sampling rate in Hz")
     add("--channels", help="names, or positions from 0, with commas between")
     for name in "--units", "--time-unit", "--decimal", "--part", "--encoding":

@@ -51,7 +51,9 @@ def diagnose(options: argparse.Namespace) -> int:
     survey.finish(options.day_first)
 
     shown = {row: recording_of(survey.entries[row].name) for row in to_show(survey, MOST_SHOWN)}
-    html = page(survey, {row: (each, survey.verdict_on(each)) for row, each in shown.items()}, notes)
+    html = page(
+        survey, {row: (each, survey.verdict_on(each)) for row, each in shown.items()}, notes
+    )
     report = write_new(options.out / f"{REPORT}-{date.today()}.html", html.encode())
     table = survey.table().astype(object).fillna("")
     cells = table.map(lambda cell: float(f"{cell:.4g}") if isinstance(cell, float) else cell)
@@ -106,7 +108,11 @@ def _trained_on(
     labels = folder.labels or dict.fromkeys(folder.recordings, "normal")
     healthy = [folder.recordings[name] for name, label in labels.items() if label == "normal"]
     notes = [f"Left out of the baseline. {why}" for why in folder.unread.values()]
-    notes += [f"{name} is in no subfolder, so it was not trained on." for name in folder.recordings if name not in labels]
+    notes += [
+        f"{name} is in no subfolder, so it was not trained on."
+        for name in folder.recordings
+        if name not in labels
+    ]
     if not healthy:
         advice = "Put them in the folder itself or, beside faults, in a subfolder called normal."
         raise ValueError(" ".join([f"{root} has no healthy recordings. {advice}", *notes[:3]]))
@@ -137,5 +143,7 @@ def _summary(survey: Survey, notes: list[str]) -> list[str]:
     lines += survey.unread.values()
     skipped = [each for each in survey.entries if each.state == NOT_JUDGED]
     lines += [f"Not judged: {each.name}. {' '.join(each.why)}" for each in skipped]
-    because = f" ({survey.deciding.name}). {' '.join(survey.deciding.why)}" if survey.deciding else ""
+    because = (
+        f" ({survey.deciding.name}). {' '.join(survey.deciding.why)}" if survey.deciding else ""
+    )
     return [*lines, f"{survey.machine.name}: {survey.state}{because}".strip()]

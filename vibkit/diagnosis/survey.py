@@ -152,12 +152,19 @@ class Survey:
     def causes(self, recording: Recording) -> list[str]:
         """Return a sentence from each verdict that names a cause, given the deciding recording."""
         found, entry = [], self.deciding
-        if self.diagnoser and entry and entry.label not in (self.diagnoser.normal, UNKNOWN, NOT_JUDGED):
+        if (
+            self.diagnoser
+            and entry
+            and entry.label not in (self.diagnoser.normal, UNKNOWN, NOT_JUDGED)
+        ):
             found.append(f"It matches the recordings of {entry.label}.")
         bearing = self.machine.bearing or (self.monitor and self.monitor.bearing)
         for channel in recording.channels if bearing else ():
             with suppress(ValueError):  # no speed, or too few turns
-                if bearing and (label := diagnose_bearing(recording, bearing, channel).label) in DEFECTS:
+                if (
+                    bearing
+                    and (label := diagnose_bearing(recording, bearing, channel).label) in DEFECTS
+                ):
                     found.append(f"A bearing defect on {PARTS[label]} shows on {channel}.")
         with suppress(ValueError):  # no baseline at this speed
             rotor = diagnose_rotor(recording, list(self.machine.healthy))

@@ -33,7 +33,7 @@ NEXT_STEPS = {
     "alert": "Check that the speed, load and sensor are as usual, and measure again. If the "
     "alert stays, plan an inspection, and measure more often until then.",
     "danger": "Have the machine inspected now, and decide whether it may go on running.",
-    NOT_JUDGED: "The machine's state is not known. Check the sensor, and measure again while it runs.",
+    NOT_JUDGED: "Its state is not known. Check the sensor, and measure again while it runs.",
 }
 
 
@@ -80,7 +80,7 @@ def save_report(
 
 
 def to_show(survey: Survey, most: int) -> list[int]:
-    """Return the entries most worth drawing: the deciding one, then the latest that are not normal."""
+    """Return the entries to draw: the deciding one, then the latest that are not normal."""
     entries = survey.entries
     ranks = [(e is not survey.deciding, e.state == "normal", -n) for n, e in enumerate(entries)]
     return sorted(-rank[2] for rank in sorted(ranks)[:most])

@@ -21,7 +21,7 @@ CLOCK = (
     r"(?:(?:[-_.,/ t]|at)*(?P<hour>[01]\d|2[0-3]|\d(?=[:.h]))[-_.:h ]?(?P<minute>[0-5]\d)"
     r"(?:[-_.:m ]?(?P<seconds>[0-5]\d)(?:\d{3})?)?(?:[-_\s]?(?P<half>[ap])m(?![a-z]))?)?"
 )
-PATTERNS = [re.compile(rf"(?<!\d){date}{CLOCK}(?!\d)", re.I) for date in DATES]
+PATTERNS = [re.compile(rf"(?<!\d){date}{CLOCK}(?!\d|.?(?:rpm|hz))", re.I) for date in DATES]
 
 
 def readings_of(text: str) -> tuple[datetime | None, datetime | None]:

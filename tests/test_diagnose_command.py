@@ -1,0 +1,147 @@
+"""`vibkit diagnose`, and the manager's half page."""
+
+import re
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import vibkit as vk
+from benchmarks.situations import stopped
+from vibkit.cli import main
+from vibkit.datasets import Gearbox, simulate_gearbox
+
+
+def save(path, condition="normal", seed=0, recording=None):
+    recording = recording or simulate_gearbox(condition, seed=seed, fs=8192, scatter=0.2, severity=2)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez(path, x=recording.signals.T, fs=recording.fs)
+
+
+def run(*arguments):
+    with pytest.raises(SystemExit) as stop:
+        main(["diagnose", *map(str, arguments)])
+    return stop.value.code
+
+
+def summary(folder):
+    page = next(folder.glob("*.html")).read_text("utf-8")
+    page = page[page.index('<div id="summary">') :]
+    return " ".join(re.sub("<[^>]*>", " ", page[: page.index("</table>")]).split())
+
+
+def table(folder):
+    return pd.read_csv(next(folder.glob("*.csv")), keep_default_na=False)
+
+
+@pytest.fixture(scope="module")
+def baseline(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("plant") / "Pump 7"
+    for seed in range(10):
+        save(folder / f"run {seed}.npz", seed=seed)
+    return folder
+
+
+def test_a_failing_machine_is_followed_in_time_order_past_bad_files(baseline, tmp_path, capsys):
+    new, out = tmp_path / "new", tmp_path / "out"
+    for day, condition in (9, "normal"), (10, "outer race"), (11, "outer race"):
+        save(new / f"=pump_2026-3-{day}_0800.npz", condition, seed=day + 20)
+    save(new / "undated.npz", seed=40)
+    (new / "pump_2026-03-08_0800.csv").write_text("<b>not numbers\n")
+    orders = Gearbox().bearing.frequencies()
+    facts = ["--bearing", orders["outer"], orders["inner"], orders["ball"], "--rpm", 1440]
+    facts += ["--units", "g", "--group", 1, "--support", "flexible"]
+    assert run(baseline, new, "--out", out, *facts) == 3
+
+    found = table(out)
+    assert list(found["state"]) == ["normal", "alert", "alert", "not judged", "not judged"]
+    assert found["file"][0] == "'=pump_2026-3-9_0800.npz"  # no formula
+    assert list(found["defect"][:3]) == ["", "outer", "outer"]
+    velocity = vk.velocity_rms(vk.read(new / "=pump_2026-3-11_0800.npz").signals, 8192).max()
+    for words in (
+        "Vibration report: Pump 7 State alert",
+        "Recorded 2026-03-11 08:00",
+        f"{velocity:.1f} mm/s RMS: zone {vk.severity_zone(velocity, 1, 'flexible')}",
+        "Likely cause A bearing defect on the outer race",
+        "plan an inspection",
+        "Not judged 2 of 5 files",
+    ):
+        assert words in summary(out)
+    page = next(out.glob("*.html")).read_text("utf-8")
+    assert not re.search(r"\d\.\d{5}", re.sub("(?s)<script.*?</script>", "", page))
+    printed = capsys.readouterr().out
+    assert "Cannot read pump_2026-03-08_0800.csv" in printed and "undated.npz has no time" in printed
+
+
+def test_the_exit_status_and_a_second_run_that_overwrites_nothing(baseline, tmp_path):
+    save(tmp_path / "2026-03-01.npz", seed=21)
+    assert [run(baseline, tmp_path, "--out", tmp_path) for _ in range(2)] == [0, 0]
+    assert len(list(tmp_path.glob("vibration-report*"))) == 4
+    off = stopped(simulate_gearbox(fs=8192), np.random.default_rng(0))
+    save(tmp_path / "2026-03-02.npz", recording=off)
+    assert run(baseline, tmp_path, "--out", tmp_path / ".out") == 1
+    assert "newest recording was not judged" in summary(tmp_path / ".out")
+    assert run(baseline, tmp_path / "missing.csv", "--out", tmp_path / ".none") == 1
+    assert "State not judged" in summary(tmp_path / ".none")
+    assert "no file" in run(tmp_path / "missing", tmp_path)
+    assert "support=" in run(baseline, tmp_path, "--group", 1)
+
+
+def test_with_no_times_the_worst_file_decides_and_an_ambiguous_date_is_a_question(baseline, tmp_path):
+    save(tmp_path / "new/a.npz", "looseness", 22)
+    save(tmp_path / "new/b.npz", seed=23)
+    assert run(baseline, tmp_path / "new", "--out", tmp_path / "out") == 3
+    save(tmp_path / "01-03-2026.npz", seed=23)
+    arguments = baseline, tmp_path / "01-03-2026.npz", "--out", tmp_path / "dated"
+    assert "--day-first" in run(*arguments)
+    assert run(*arguments, "--month-first") == 0
+    assert table(tmp_path / "dated")["time"][0].startswith("2026-01-03")
+
+
+@pytest.mark.parametrize("kind", [vk.Diagnoser, vk.Monitor])
+def test_a_saved_model_serves_as_the_baseline(baseline, tmp_path, kind):
+    model = kind().fit([vk.read(path) for path in baseline.iterdir()]).save(tmp_path / "m.vibkit")
+    for day in 1, 2:
+        save(tmp_path / f"new/2026-03-0{day}.npz", "outer race", day)
+    assert run(model, tmp_path / "new", "--out", tmp_path / "out") == 3
+
+
+def test_ten_times_the_files_need_no_more_memory(baseline, tmp_path):
+    model = vk.Monitor().fit([vk.read(path) for path in baseline.iterdir()]).save(tmp_path / "m")
+    recording, peaks = simulate_gearbox(fs=8192, seconds=8, scatter=0.2), []
+    for count in 6, 60:
+        for number in range(count):
+            save(tmp_path / f"new/{number:02}.npz", recording=recording)
+        tracemalloc.start()
+        run(model, tmp_path / "new", "--out", tmp_path / "out")
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < peaks[0] + 4 * recording.signals.nbytes
+
+
+@pytest.mark.parametrize(
+    ("velocity", "group", "support", "zone"),
+    [(1.39, 2, "rigid", "A"), (1.4, 2, "rigid", "B"), (5, 1, "flexible", "B"), (7.2, 1, "rigid", "D")],
+)
+def test_zones(velocity, group, support, zone):
+    assert vk.severity_zone(velocity, group, support) == zone
+
+
+@pytest.mark.parametrize(
+    ("unit", "fs", "words"),
+    [
+        ("mm/s", 4000, "State danger .* 7.1 mm/s RMS: zone D"),
+        ("in/s", 4000, "180 mm/s"),
+        ("V", 4000, "State normal .* Not known: no channel's unit"),
+        ("mm/s", 1000, "State normal .* Not known: the band"),
+    ],
+)
+def test_a_zone_needs_a_known_unit_and_the_whole_band(tmp_path, unit, fs, words):
+    def shaking(seed):
+        x = 10 * np.sin(2 * np.pi * 50.3 * np.arange(4 * fs) / fs)
+        return vk.Recording(x + np.random.default_rng(seed).normal(0, 0.2, 4 * fs), fs, units=unit)
+
+    machine = vk.Machine("<i>", group=2, support="rigid")
+    vk.save_report(vk.Monitor().fit([shaking(0)]), shaking(1), tmp_path / "r.html", machine=machine)
+    assert re.search(f"&lt;i&gt; .*{words}", summary(tmp_path))
