@@ -14,7 +14,9 @@ from vibkit.datasets import Gearbox, simulate_gearbox
 
 
 def save(path, condition="normal", seed=0, recording=None):
-    recording = recording or simulate_gearbox(condition, seed=seed, fs=8192, scatter=0.2, severity=2)
+    recording = recording or simulate_gearbox(
+        condition, seed=seed, fs=8192, scatter=0.2, severity=2
+    )
     path.parent.mkdir(parents=True, exist_ok=True)
     np.savez(path, x=recording.signals.T, fs=recording.fs)
 
@@ -71,7 +73,9 @@ def test_a_failing_machine_is_followed_in_time_order_past_bad_files(baseline, tm
     page = next(out.glob("*.html")).read_text("utf-8")
     assert not re.search(r"\d\.\d{5}", re.sub("(?s)<script.*?</script>", "", page))
     printed = capsys.readouterr().out
-    assert "Cannot read pump_2026-03-08_0800.csv" in printed and "undated.npz has no time" in printed
+    assert (
+        "Cannot read pump_2026-03-08_0800.csv" in printed and "undated.npz has no time" in printed
+    )
 
 
 def test_the_exit_status_and_a_second_run_that_overwrites_nothing(baseline, tmp_path):
@@ -88,7 +92,9 @@ def test_the_exit_status_and_a_second_run_that_overwrites_nothing(baseline, tmp_
     assert "support=" in run(baseline, tmp_path, "--group", 1)
 
 
-def test_with_no_times_the_worst_file_decides_and_an_ambiguous_date_is_a_question(baseline, tmp_path):
+def test_with_no_times_the_worst_file_decides_and_an_ambiguous_date_is_a_question(
+    baseline, tmp_path
+):
     save(tmp_path / "new/a.npz", "looseness", 22)
     save(tmp_path / "new/b.npz", seed=23)
     assert run(baseline, tmp_path / "new", "--out", tmp_path / "out") == 3
@@ -122,7 +128,12 @@ def test_ten_times_the_files_need_no_more_memory(baseline, tmp_path):
 
 @pytest.mark.parametrize(
     ("velocity", "group", "support", "zone"),
-    [(1.39, 2, "rigid", "A"), (1.4, 2, "rigid", "B"), (5, 1, "flexible", "B"), (7.2, 1, "rigid", "D")],
+    [
+        (1.39, 2, "rigid", "A"),
+        (1.4, 2, "rigid", "B"),
+        (5, 1, "flexible", "B"),
+        (7.2, 1, "rigid", "D"),
+    ],
 )
 def test_zones(velocity, group, support, zone):
     assert vk.severity_zone(velocity, group, support) == zone

@@ -137,6 +137,11 @@ def test_a_fault_in_part_of_a_recording_is_named_and_timed(model, length, share)
     assert model.diagnose(healthy).changed is model.diagnose(faulty).changed is None
 
 
+def test_a_tall_tone_that_drifts_across_a_bands_edge_is_no_change():
+    model = vk.Diagnoser().fit([fan(3, unbalance=2)])
+    assert set(model.predict([fan(seed, unbalance=2) for seed in range(10, 25)])) == {"normal"}
+
+
 def test_one_line_that_rises_is_noticed():
     model = vk.Diagnoser().fit([fan(0)])
     assert set(model.predict([lifted(fan(seed), 23, 8.7) for seed in range(1, 11)])) == {"unknown"}

@@ -54,7 +54,9 @@ def test_states(monitor, gains, states):
     assert letters(monitor.track(life(gains))) == states
 
 
-@given(st.lists(st.sampled_from([0.01, 0.5, 1, 1.2, 1.5, 3, 9]), min_size=2, max_size=12), st.data())
+@given(
+    st.lists(st.sampled_from([0.01, 0.5, 1, 1.2, 1.5, 3, 9]), min_size=2, max_size=12), st.data()
+)
 def test_no_row_depends_on_a_later_one(monitor, gains, data):
     recordings, stop = life(gains), data.draw(st.integers(1, len(gains) - 1))
     early, whole = monitor.track(recordings[:stop]), monitor.track(iter(recordings))
@@ -96,7 +98,9 @@ def test_spoiled_healthy_recordings_are_set_aside_and_widen_nothing(monitor):
 
 
 def test_a_recording_that_does_not_match_is_listed_and_stops_nothing(monitor):
-    table = monitor.track([snapshot(40).replace(fs=8000), snapshot(41).cut(slice(99)), snapshot(42)])
+    table = monitor.track(
+        [snapshot(40).replace(fs=8000), snapshot(41).cut(slice(99)), snapshot(42)]
+    )
     assert letters(table) == "--n"
     assert "8000 Hz" in table["what changed"][0] and "too short" in table["what changed"][1]
 

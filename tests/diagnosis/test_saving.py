@@ -51,8 +51,14 @@ def test_nothing_is_overwritten_unless_asked(tmp_path):
 def test_version_1_files_open():
     """They were made from fan(0) to fan(3), of which the diagnoser had fan(3) as unbalanced."""
     new = [fan(8), fan(9, unbalance=0.4), fan(10, unbalance=0.4)]
-    assert list(vk.load(STORED / "diagnoser-1.vibkit").predict(new)) == ["normal", *["unbalance"] * 2]
-    assert list(vk.load(STORED / "monitor-1.vibkit").track(new)["state"])[::2] == ["normal", "alert"]
+    assert list(vk.load(STORED / "diagnoser-1.vibkit").predict(new)) == [
+        "normal",
+        *["unbalance"] * 2,
+    ]
+    assert list(vk.load(STORED / "monitor-1.vibkit").track(new)["state"])[::2] == [
+        "normal",
+        "alert",
+    ]
 
 
 def rewritten(**changes):

@@ -34,6 +34,7 @@ class Ruler:
         # Among thousands of lines, one often jumps by chance. Among a few low ones, it seldom does.
         is_telling = self.is_level | (is_low & (view == "spectrum"))
         self._alone = np.where(is_telling, 0.8, 0.5).astype(np.float32)
+        self._is_pair = view[1:] == view[:-1]
         self._weights = np.where(self.is_level, 0, 1 / (1 + at / HALF_WEIGHT_ORDER))
         self._weights /= self._weights.sum()
 
@@ -71,8 +72,8 @@ class Ruler:
         return centred / np.sqrt(centred**2 @ self._weights + 1e-12)[..., None]
 
     def _widened(self, rows: Array) -> Array:
-        """The highest of each line's cell and its two neighbours. Band levels do not move."""
-        widened, is_pair = rows.copy(), ~(self.is_level[1:] | self.is_level[:-1])
+        """The highest of each cell and its two neighbours in the same view."""
+        widened, is_pair = rows.copy(), self._is_pair
         np.maximum(widened[..., 1:], rows[..., :-1], out=widened[..., 1:], where=is_pair)
         np.maximum(widened[..., :-1], rows[..., 1:], out=widened[..., :-1], where=is_pair)
         return widened
