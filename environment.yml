@@ -26,9 +26,8 @@ dependencies:
   # The "formats" extra
   - h5py>=3.11
   - pymatreader>=1.0
-  - python-calamine>=0.5
+  - python-calamine>=0.6.1
   - pip
   - pip:
       - nptdms>=1.10
-      - pyuff>=2.4.6,<3
       - -e .

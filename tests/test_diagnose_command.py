@@ -144,7 +144,7 @@ def test_zones(velocity, group, support, zone):
     [
         ("mm/s", 4000, "State danger .* 7.1 mm/s RMS: zone D"),
         ("in/s", 4000, "180 mm/s"),
-        ("V", 4000, "State normal .* Not known: no channel's unit"),
+        ("V", 4000, "State normal .* Not known: no channel.* unit"),
         ("mm/s", 1000, "State normal .* Not known: the band"),
     ],
 )

@@ -177,4 +177,5 @@ def test_a_new_speed_is_judged_by_its_pattern_only_with_three_speeds_near_enough
     assert list(model.predict(new)) == labels
     loud = new[0].replace(signals=4 * new[0].signals)
     assert list(model.predict([loud, *runs([45], 60)[0]])) == ["unknown"] * 4
-    assert "normal" not in vk.Diagnoser().fit(*runs([16, 32], 0)).predict(new)
+    assert model.diagnose(new[1]).by_pattern
+    assert not vk.Diagnoser().fit(*runs([16, 32], 0)).diagnose(new[1]).by_pattern

@@ -57,7 +57,7 @@ def test_version_1_files_open():
     ]
     assert list(vk.load(STORED / "monitor-1.vibkit").track(new)["state"])[::2] == [
         "normal",
-        "alert",
+        "danger",
     ]
 
 

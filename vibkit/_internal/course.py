@@ -22,7 +22,9 @@ def copy_lessons(folder: Path) -> list[str]:
     """
     folder.mkdir(parents=True, exist_ok=True)
     root, sentences = locations.NOTEBOOKS, []
-    for source in sorted([*root.glob("[0-9][0-9]_*.ipynb"), *root.glob("*.md"), *root.glob("images/*.svg")]):
+    for source in sorted(
+        [*root.glob("[0-9][0-9]_*.ipynb"), *root.glob("*.md"), *root.glob("images/*.svg")]
+    ):
         name = source.relative_to(root).as_posix()
         try:
             sentences.append(_update(folder, name, source.read_bytes()))

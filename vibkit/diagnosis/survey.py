@@ -91,6 +91,7 @@ class Survey:
         self.models, self.machine, self.max_hz = models, machine or Machine(), max_hz
         self.diagnoser = next((each for each in models if isinstance(each, Diagnoser)), None)
         self.monitor = next((each for each in models if isinstance(each, Monitor)), None)
+        self.bearing = self.machine.bearing or (self.monitor.bearing if self.monitor else None)
         self.entries: list[Entry] = []
         self.unread: dict[str, str] = {}
         self.deciding: Entry | None = None
@@ -158,7 +159,7 @@ class Survey:
             and entry.label not in (self.diagnoser.normal, UNKNOWN, NOT_JUDGED)
         ):
             found.append(f"It matches the recordings of {entry.label}.")
-        bearing = self.machine.bearing or (self.monitor and self.monitor.bearing)
+        bearing = self.bearing
         for channel in recording.channels if bearing else ():
             with suppress(ValueError):  # no speed, or too few turns
                 if (

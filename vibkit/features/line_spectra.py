@@ -221,6 +221,7 @@ class LineSpectra:
             starts = np.interp(starts, np.arange(len(turns)), turns) * self.fs
             segment = fft.prev_fast_len(int(segment * np.diff(turns).min() * self.fs), real=True)
         bounds = np.round(self._level_edges[:-1] * segment / self.fs).astype(int)
+        bounds[0] = min(bounds[0], 3)  # all but drift, or a tone just below would leak in and out
         power = np.add.reduceat(_window_power(x, starts, segment), bounds, axis=-1).astype(float)
         return 10 * np.log10(power + 1e-10 * power.max(axis=-1, keepdims=True) + 1e-300)
 

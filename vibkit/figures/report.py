@@ -144,6 +144,9 @@ def _settings(survey: Survey) -> dict[str, object]:
         for label, how in survey.diagnoser.calibration_.items():
             settings[f"Limit for {label}"] = f"set on held-out {how}"
     for model in survey.models:
-        own = {name: value for name, value in model.get_params().items() if value is not None}
+        own = {name: value for name, value in model.get_params().items() if name != "bearing"}
         settings[type(model).__name__] = ", ".join(f"{k} = {v}" for k, v in own.items())
+    if bearing := survey.bearing:
+        orders = bearing.frequencies().items()
+        settings["Bearing's orders"] = ", ".join(f"{name} {order:.3f}" for name, order in orders)
     return settings
