@@ -20,6 +20,7 @@ from .evaluation.scores import accuracy_interval as accuracy_interval
 from .evaluation.scores import class_scores as class_scores
 from .evaluation.scores import confusion_table as confusion_table
 from .evaluation.scores import majority_vote as majority_vote
+from .exercises.comparing import compare as compare
 from .features.kpca import RetainedKPCA as RetainedKPCA
 from .features.packet_stats import WaveletPacketStats as WaveletPacketStats
 from .features.screen import CoherenceScreen as CoherenceScreen
