@@ -29,7 +29,7 @@ SMALL = {
     "cwru": "load_hp == 0",
     "phm09": "case in ['spur 1', 'spur 2', 'spur 3', 'spur 8'] and (repeat == 1 or shaft_hz == 40)",
     "cwru_fan_end": "load_hp == 0",
-    "adi": "nominal_rpm == 1800",
+    "adi": "nominal_rpm == 1800 and (label == 'unbalance' or grade != 'light')",
     "brito": "label.notna()",
     "ims": "`index` % 24 == 0 or `index` > 980",
 }
@@ -81,7 +81,7 @@ def fetch_adi(subset: str = "all", download: bool = True, **where: Any) -> Datas
     removed. `turns` come from the speed that was set, as there is no tachometer signal.
 
     Args:
-        subset: "all" (39 files), or "small" (the 13 at 1800 rpm).
+        subset: "all" (39 files), or "small" (10 at 1800 rpm: all but the light bearing faults).
         download: Whether to fetch files that are not on disk.
         where: Keep only some rows of the table, as in label="unbalance" or nominal_rpm=3000.
     """
