@@ -1,4 +1,6 @@
-"""Lesson 07: its exercises, and what its figures and explorers show."""
+"""Lesson 07: its exercises, its pictures, and the numbers that its prose relies on."""
+
+import re
 
 import numpy as np
 import pandas as pd
@@ -7,10 +9,11 @@ from scipy import signal
 
 import vibkit as vk
 from vibkit.figures import colour
-from vibkit.lessons.real_machines import exercises
+from vibkit.lessons.real_machines import exercises, explorers, toys
 from vibkit.lessons.real_machines import figures as machines
 from vibkit.lessons.real_machines.explorers import envelope_explorer, shaft_explorer
 
+OTHER_PARAMETERS = {"seed": 1, "subset": "all"}
 FS = 12_000
 TIME = np.arange(4 * FS) / FS
 BEARING = vk.Bearing(balls=9, ball_diameter=1, pitch_diameter=5)  # orders 3.6, 5.4 and 4.8
@@ -36,18 +39,6 @@ def from_gear_pairs(teeth, faulty, input_hz):
     return pair["mesh"] + pair["output" if faulty % 2 else "input"] * np.array([-1, 0, 1])
 
 
-@pytest.mark.parametrize(
-    ("exercise", "attempt"),
-    [
-        (exercises.hub, seen_from_the_hub),
-        (exercises.beats, by_measuring_an_envelope),
-        (exercises.eccentric, from_gear_pairs),
-    ],
-)
-def test_other_right_answers_pass(exercise, attempt):
-    assert exercise.check(attempt, seed=0).status == "right"
-
-
 def fixed_outer_race(balls, ratio, hub_hz):
     rates = vk.Bearing(balls, ratio, 1).frequencies(hub_hz)
     return rates["cage"], rates["outer"], rates["inner"]
@@ -60,6 +51,41 @@ def down_to_zero(*tones):
 
 def spaced_by_the_input(teeth, faulty, input_hz):
     return from_gear_pairs(teeth, faulty, input_hz)[1] + np.array([-input_hz, 0, input_hz])
+
+
+def from_the_two_lines(hz, amplitudes, band):
+    (f1, a1), (f2, a2) = [
+        (f, a) for f, a in zip(hz, amplitudes, strict=True) if band[0] < f < band[1]
+    ]
+    return [f2 - f1, max(a1, a2) - min(a1, a2), a1 + a2]
+
+
+def shaft_by_shaft(teeth, faulty, input_hz):
+    speed = input_hz
+    if faulty > 0:
+        speed *= teeth[0] / teeth[1]
+    if faulty == 3:
+        speed *= teeth[2] / teeth[3]
+    return [speed * (teeth[faulty] + side) for side in (-1, 0, 1)]
+
+
+ANSWERS = {
+    "hub": {
+        "right": [
+            seen_from_the_hub,
+            lambda n, r, hz: hz / 2 * np.array([1 + r, n * (1 - r), n * (1 + r)]),
+        ],
+        "wrong": [fixed_outer_race, lambda n, r, hz: (hz / 2, n * hz / 2, n * hz / 2)],
+    },
+    "beats": {
+        "right": [by_measuring_an_envelope, from_the_two_lines],
+        "wrong": [down_to_zero, lambda hz, a, band: (hz[1] - hz[0], abs(a[0] - a[1]), a[0] + a[1])],
+    },
+    "eccentric": {
+        "right": [from_gear_pairs, shaft_by_shaft],
+        "wrong": [spaced_by_the_input, lambda t, k, hz: shaft_by_shaft(t, max(k, 1), hz)],
+    },
+}
 
 
 @pytest.mark.parametrize(
@@ -195,3 +221,140 @@ def test_the_measured_inner_race_has_sidebands_in_steps_of_the_shaft_speed():
     assert min(depths) > 5 * np.median(drawn.y)
     assert depths[0] > depths[1]
     assert depths[4] > depths[3]
+
+
+def height_at(hz, amplitude, rate, within=0.01):
+    return amplitude[np.abs(hz - rate) < within * rate].max()
+
+
+def drawn_at(figure, rate):
+    return height_at(figure.data[0].x, figure.data[0].y, rate)
+
+
+def numbers_in(sentence):
+    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", sentence)]
+
+
+def test_one_turn_of_the_drawn_bearing():
+    assert numbers_in(toys.rolling().draw(360, 0.2)[0]) == [360, 144, 3.6, 5.4]
+
+
+@pytest.mark.parametrize(
+    ("defect", "rate", "spacing"), [("outer", 108, 0), ("inner", 162, 30), ("ball", 144, 12)]
+)
+def test_a_travelling_pit_has_sidebands_at_its_own_speed(defect, rate, spacing):
+    spectrum = toys.pit().draw(toys.RADII[defect], 270)[-1]
+    assert drawn_at(spectrum, rate) > 0.05
+    for step in 12, 30:
+        assert (drawn_at(spectrum, rate + step) > 0.02) == (step == spacing)
+
+
+def test_the_pit_snaps_to_the_part_that_it_is_dragged_to():
+    toy = toys.pit()
+    loaded = peak(toy.parts[-1])
+    toy.canvas.dragged = {"handle": 0, "grip": 0, "x": 0, "y": 1.4}
+    assert peak(toy.parts[-1]) == pytest.approx((108, loaded[1] / 10))
+    toy.canvas.dragged = {"handle": 0, "grip": 0, "x": -0.5, "y": 0}
+    assert toy.values == {"radius": toys.RADII["inner"], "degrees": 180}
+
+
+def test_the_envelope_outlasts_slip_and_a_moved_resonance():
+    draw = toys.bell().draw
+    _, raw, outline = draw(2000, 0)
+    _, smeared, slipped = draw(2000, 0.02)
+    assert peak(smeared)[1] < 0.5 * peak(raw)[1]
+    for other in slipped, draw(1500, 0)[2], draw(4000, 0)[2]:
+        assert peak(other)[0] == 108
+        assert peak(other)[1] == pytest.approx(peak(outline)[1], rel=0.2)
+
+
+def test_the_arrow_is_long_where_the_signal_is_zero():
+    height, length = numbers_in(toys.arrow().draw(0.62)[0])
+    assert height < 0.1 * length
+
+
+def test_a_dragged_sideband_has_a_twin():
+    spectrum = toys.swell().draw(202, 0.4)[1]
+    assert [drawn_at(spectrum, hz) for hz in (122, 162, 202)] == pytest.approx([0.4, 1, 0.4])
+
+
+def test_a_run_up_smears_hertz_and_not_orders():
+    *_, hertz, orders = toys.run_up().draw(20)
+    assert peak(hertz)[1] < 0.3
+    assert peak(orders) == pytest.approx((8, 1), rel=0.01)
+
+
+def test_four_times_the_turns_halve_the_noise():
+    few, many = (numbers_in(toys.averaging().draw(count)[0])[1] for count in (16, 64))
+    assert few / many == pytest.approx(2, rel=0.15)
+
+
+def test_the_mystery_is_a_ball_with_the_cages_sidebands():
+    figure = toys.mystery()
+    assert drawn_at(figure, 96) > drawn_at(figure, 104) > 5 * drawn_at(figure, 108)
+    assert peak(figure)[1] < figure.layout.yaxis.range[1]
+
+
+def test_the_raw_spectrum_misleads_and_the_envelope_does_not(nb):
+    raw = [vk.amplitude_spectrum(one.signals[0], one.fs) for one in nb.three.recordings]
+    own = height_at(*raw[1], nb.rates["outer"])
+    assert own == pytest.approx(0.003, abs=0.0005)
+    assert 3 < np.abs(nb.x).max() < 4
+    assert min(height_at(*each, nb.rates["inner"]) for each in raw) > 3 * own
+    assert height_at(nb.hz, nb.amplitude, nb.rates["outer"]) > 200 * own
+    assert [round(rate) for rate in nb.rates.values()] == [107, 162, 141]
+    assert nb.band[1] < vk.impulsive_band(nb.x, nb.fs)[0] < nb.fs / 2
+
+
+def test_a_narrow_band_and_a_ball_fault_show_little(as_given):
+    draw = envelope_explorer(as_given.bearings, as_given.bearing).draw
+    assert draw(as_given.rows[1], "outer", 3250, 50)[2].data[0].x.max() <= 50
+    for row in np.flatnonzero(as_given.bearings.labels == "ball"):
+        assert drawn_at(draw(row, "ball", 3250, 1500)[2], as_given.rates["ball"]) < 0.2
+
+
+def test_the_comb_fits_best_at_the_outer_order(as_given):
+    draw = explorers.comb_explorer(as_given.outer, as_given.band).draw
+    start, fitting, lucky = (numbers_in(draw(order)[0]) for order in (3, 3.6, 5.4))
+    assert fitting[3] > 5 * max(start[3], lucky[3])
+    assert lucky[1] == fitting[2]
+
+
+def test_six_are_named_and_four_left_open(nb):
+    assert (nb.table["verdict"] == "normal").sum() == 1
+    table = nb.table[nb.table.index.str.endswith(" 0 hp")]
+    is_open = table.index.str.startswith(("ball", "outer 0.014"))
+    truth = [re.split("[ ,]", name)[0] for name in table.index]
+    assert list(table["verdict"]) == list(np.where(is_open, "no clear signature", truth))
+    assert (len(table), is_open.sum()) == (10, 4)
+    balls = table.loc[table.index.str.startswith("ball"), ["outer", "inner", "ball"]]
+    assert "ball" not in set(balls.idxmax(axis=1))
+
+
+def test_what_the_verdict_can_and_cannot_do(nb):
+    assert round(60 * nb.f_0) == 1796
+    assert re.search(r"1796 rpm.*outer: ", nb.shown_by("from_orders"), re.DOTALL)
+    assert re.search(r"inner: .*order 5\.38.*did not confirm", nb.shown_by("1200 / 60"))
+    assert round(60 * vk.estimate_speed(nb.outer, 1500 / 60)) == 1435
+    assert nb.verdict.lines.loc["outer", "found at"] * nb.verdict.shaft_hz == pytest.approx(
+        107.7, abs=0.1
+    )
+    assert "normal: " in nb.shown_by("band=(4500, 5500)")
+
+
+def test_a_file_with_a_tachometer_reads_as_the_lesson_says(nb, tmp_path):
+    columns = {"time (s)": nb.time, "vibration (g)": np.sin(50 * nb.angle), "key": nb.tacho}
+    pd.DataFrame(columns).to_csv(tmp_path / "pump.csv", index=False)
+    recording = vk.read(tmp_path / "pump.csv", tacho=("key", 10))
+    assert recording.turns == pytest.approx(nb.starts, abs=1 / 20_000)
+
+
+def test_healthy_sidebands_are_as_tall_at_one_speed(as_given):
+    draw = shaft_explorer(as_given.gearbox, as_given.shafts, 16).draw
+    heights = [numbers_in(draw("idler", speed, 1)[0])[:2] for speed in (30, 40, 50)]
+    assert heights == [[0.16, 0.15], [0.05, 0.23], [0.02, 0.32]]
+
+
+def test_velocity_notices_the_gear_and_barely_the_pit(nb):
+    pit, gear = np.divide(nb.sizes[1::2], nb.sizes[::2])
+    assert (round(pit[0]), round(pit[1], 1), round(gear[1], 1)) == (9, 1.2, 1.6)

@@ -90,6 +90,8 @@ beats = Exercise(
         ),
     },
     praise="An envelope reads the gaps between lines, so its band must hold at least two of them.",
+    absolute=1e-6,
+    edge_cases=[(np.array([2000.0, 2100, 2400]), np.array([0.5, 0.5, 1]), (1950, 2150))],
 )
 
 
@@ -103,7 +105,7 @@ def eccentric_lines(teeth: tuple[int, ...], faulty: int, input_hz: float) -> tup
 
 def _gearbox(rng: np.random.Generator) -> tuple[tuple[int, ...], int, float]:
     teeth = tuple(rng.integers([17, 61, 31, 61], [30, 100, 50, 100]).tolist())
-    return teeth, int(rng.choice(4, p=[0.1, 0.2, 0.3, 0.4])), rng.uniform(20, 60)
+    return teeth, int(rng.integers(4)), rng.uniform(20, 60)
 
 
 def _around(mesh: float, spacing: float) -> tuple[float, ...]:
@@ -135,4 +137,5 @@ eccentric = Exercise(
         ),
     },
     praise="The spacing names the shaft and the centre names the mesh. Together they name a gear.",
+    edge_cases=[((23, 71, 37, 83), faulty, 30.0) for faulty in range(4)],
 )

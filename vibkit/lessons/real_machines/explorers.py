@@ -7,18 +7,21 @@ import numpy as np
 from vibkit.dataset import Dataset
 from vibkit.diagnosis.bearing import DEFECTS
 from vibkit.explorers.base import Explorer, Part
-from vibkit.explorers.controls import choice, steps
+from vibkit.explorers.controls import choice, slider, steps
+from vibkit.explorers.handles import drag_x
 from vibkit.figures.signals import source_of
 from vibkit.kinematics import Bearing
 from vibkit.lessons.real_machines.figures import (
     ENVELOPE_HZ,
     average_turn,
     chosen_band,
+    comb,
     envelope_lines,
     sidebands,
     turns_of,
 )
-from vibkit.signals.envelope import envelope_spectrum, impulsive_band
+from vibkit.recording import Recording
+from vibkit.signals.envelope import Band, envelope_spectrum
 from vibkit.signals.orders import order_spectrum, synchronous_average
 from vibkit.signals.spectrum import amplitude_spectrum
 
@@ -37,7 +40,6 @@ def envelope_explorer(data: Dataset, bearing: Bearing, start: int = 0) -> Explor
     """
     source, fs = source_of(data.recordings), data.fs
     speeds = [1 / np.median(np.diff(turns_of(recording))) for recording in data.recordings]
-    automatic = [impulsive_band(recording.signals[0], fs) for recording in data.recordings]
 
     def draw(row: int, defect: str, centre: int, width: int) -> list[Part]:
         x, label = data.recordings[row].signals[0, : round(SECONDS * fs)], data.labels[row]
@@ -49,7 +51,7 @@ def envelope_explorer(data: Dataset, bearing: Bearing, start: int = 0) -> Explor
             f"From {band[0]:.0f} to {band[1]:.0f} Hz, the envelope's tallest line is at "
             f"{hz[tallest]:.1f} Hz, with a depth of {amplitude[tallest] / amplitude[0]:.2f}. "
             f"The {defect} defect frequency is {rate:.1f} Hz.",
-            chosen_band(*amplitude_spectrum(x, fs), band, automatic[row], label, source),
+            chosen_band(*amplitude_spectrum(x, fs), band, label, source),
             envelope_lines(hz, amplitude, defect, rate, label, source),
         ]
 
@@ -61,7 +63,27 @@ def envelope_explorer(data: Dataset, bearing: Bearing, start: int = 0) -> Explor
         "centre": steps("Band centre (Hz)", centres[len(centres) // 2 + 1], centres),
         "width": steps("Band width (Hz)", 1500, WIDTHS),
     }
-    return Explorer(draw, controls, widths=[0.45, 0.55])
+    return Explorer(draw, controls, widths=[0.5, 0.5], drag=[drag_x("centre")])
+
+
+def comb_explorer(recording: Recording, band: Band) -> Explorer:
+    """Slide a comb of three cursors along one band's envelope spectrum, in orders (lesson 07)."""
+    hz, amplitude = envelope_spectrum(recording.signals[0], recording.fs, band)
+    orders = hz * np.median(np.diff(turns_of(recording)))
+    shown = (orders > 0.2) & (orders < 19)
+    orders, heights = orders[shown], amplitude[shown] / np.median(amplitude[shown])
+
+    def draw(order: float) -> list[Part]:
+        places = order * np.arange(1, 4)
+        found = np.array([heights[np.abs(orders - place) < 0.03].max() for place in places])
+        return [
+            f"The lines are {found[0]:.0f}, {found[1]:.0f} and {found[2]:.0f} times the floor. "
+            f"Their geometric mean is {found.prod() ** (1 / 3):.0f}.",
+            comb(orders, heights, places, found, source_of([recording])),
+        ]
+
+    controls = {"order": slider("First cursor (order)", 3.0, 2.5, 6, 0.02)}
+    return Explorer(draw, controls, drag=[drag_x("order")])
 
 
 def shaft_explorer(data: Dataset, shafts: Mapping[str, float], mesh: float) -> Explorer:
