@@ -19,7 +19,11 @@ def scores(machine):
         "packets and plain SVM": vk.TunedSVC().fit(features, y).predict(new),
         "always normal": ["normal"] * len(new),
     }
-    return {name: 100 * machine.mark(given).score for name, given in answers.items()}
+    # A recording that is not judged is left blank, and so counts as wrong.
+    return {
+        name: 100 * machine.mark([each.replace("not judged", "") for each in given]).score
+        for name, given in answers.items()
+    }
 
 
 if __name__ == "__main__":

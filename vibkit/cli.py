@@ -64,14 +64,19 @@ def _parser() -> argparse.ArgumentParser:
     assign = commands.add_parser(
         "assign",
         help="make a mystery machine for each student",
-        description="Run it again with the same key to add late students or remake lost folders.",
+        description="Run it again with the same key to add late students, correct names and ids, "
+        "or remake lost folders.",
     )
     assign.add_argument("roster", metavar="ROSTER", type=Path, help="CSV or Excel: name, id, email")
     assign.add_argument("out", metavar="OUT", type=Path, help="gets one folder per student")
     assign.add_argument("--key", type=Path, help="the file to keep secret; default: OUT-key.json")
     assign.set_defaults(run=_assign)
 
-    mark = commands.add_parser("mark", help="mark the answer sheets")
+    mark = commands.add_parser(
+        "mark",
+        help="mark the answer sheets",
+        description="A sheet that can be read in two ways gets no mark, and a note that says why.",
+    )
     mark.add_argument("key", metavar="KEY", type=Path)
     mark.add_argument("submissions", metavar="SUBMISSIONS", type=Path, help="a folder or zip file")
     mark.add_argument("--out", type=Path, help="a new folder; default: SUBMISSIONS-marks")

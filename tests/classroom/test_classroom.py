@@ -1,8 +1,10 @@
-"""Assigning and marking, through the command, with rosters and sheets as people save them."""
+"""Assigning and marking, through the command."""
 
 import csv
 import json
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -10,8 +12,9 @@ import pytest
 
 import vibkit as vk
 from vibkit.classroom import open_assignment, practice_machine
+from vibkit.classroom.assign import assign
+from vibkit.classroom.key import Key
 from vibkit.classroom.machine import Machine
-from vibkit.classroom.roster import Student, read_roster
 from vibkit.cli import main
 
 NAMES = ["=1+1", "../x", "李明", "Zoë Müller", "अनु", "CON", "Ann Lee", "Ann Lee"]
@@ -117,7 +120,6 @@ def test_a_learners_answers_go_from_the_folder_to_the_gradebook(course, students
     assert machine.save(["Healthy"] * 24) == folder / "answers.csv"
     row = gradebook(course / "out-key.json", tmp_path / "in")[0]
     assert (row["name"], row["right"]) == ("'=1+1", str(truth.count("normal")))
-    assert machine.save(["unknown"] * 24).name == "answers-2.csv"
     confusions = pd.read_csv(tmp_path / "marks/confusions.csv")
     assert (set(confusions["answer given"]), confusions["count"].sum()) == (
         {"normal"},
@@ -181,41 +183,52 @@ def test_a_version_1_key_opens_and_a_newer_one_is_refused(tmp_path):
         gradebook(tmp_path / "key", tmp_path / "in")
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("name,id\nZoë Müller,7\nBo Li,8\n", "utf-8"),
-        (
-            "Vibration 2027;;\n\nSTUDENT ID;Surname;First name\n7;Müller;Zoë\n;;\n8.0;Li;Bo\n",
-            "cp1252",
-        ),
-        ("Full_Name\tGroup\tID number\r\n Zoë  Müller \tA\t7\r\nBo Li\tB\t8\r\n", "utf-16"),
-    ],
-)
-def test_rosters_as_spreadsheets_save_them(tmp_path, text, encoding):
-    (tmp_path / "r").write_bytes(text.encode(encoding))
-    assert read_roster(tmp_path / "r") == [Student("Zoë Müller", "7"), Student("Bo Li", "8")]
+def test_a_misspelt_practice_answer_reveals_nothing():
+    machine = practice_machine(0)
+    for typo in "nromal", "not judged", " ", None:
+        with pytest.raises(ValueError, match="-24, .* cannot be marked") as refusal:
+            machine.mark(["normal"] * 23 + [typo])
+        assert machine.mark([""] * 24).new_fault not in str(refusal.value)
+    with pytest.raises(ValueError, match="whole number"):
+        practice_machine(0.5)
 
 
-def test_a_plain_list_of_names_is_a_roster(tmp_path):
-    (tmp_path / "r").write_text("Иван Петров\nGivo 👩‍💻\n", "utf-8")
-    assert read_roster(tmp_path / "r") == [Student("Иван Петров"), Student("Givo 👩‍💻")]
+def test_namesakes_can_be_told_apart(course, students):
+    for number in 6, 7:
+        folder = course / "out" / students[number]["folder"]
+        assert folder.name.startswith(f"Ann-Lee-{number}-")
+        assert f"For Ann Lee ({number})." in (folder / "README.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("name\nAnn Lee\nann  lee\n", "appears 2 times"),
-        ("Ann,7\nBo,8\n", "Add a row of headings"),
-        ("name,id\nLee, Ann,7\n", "Quote any comma"),
-        ("name\n", "0 students"),
-        ("", "0 students"),
-    ],
-)
-def test_an_unclear_roster_names_the_cause(tmp_path, text, words):
-    (tmp_path / "r").write_text(text)
-    with pytest.raises(ValueError, match=words):
-        read_roster(tmp_path / "r")
+def test_two_runs_at_once_lose_no_entry(tmp_path, monkeypatch):
+    save = Key.save
+    monkeypatch.setattr(Key, "save", lambda *given: (time.sleep(0.2), save(*given)))
+    (tmp_path / "a.csv").write_text("id\n1001\n1002\n")
+    (tmp_path / "b.csv").write_text("id\n1001\n1003\n")
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda name: assign(tmp_path / name, tmp_path / "out"), ["a.csv", "b.csv"]))
+    folders = [entry.folder for entry in Key.load(tmp_path / "out-key.json").entries]
+    assert sorted(folders) == sorted(path.name for path in (tmp_path / "out").iterdir())
+    assert len(folders) == 3
+
+
+def test_an_interruption_leaves_nothing_half_made(tmp_path, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    command = ["assign", write_roster(tmp_path / "r.csv", ["Ann"]), str(tmp_path / "out")]
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="stopped"):
+        patch.setattr("numpy.savez", interrupt)
+        main(command)
+    [entry] = Key.load(tmp_path / "out-key.json").entries
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="stopped"):
+        patch.setattr(Path, "write_bytes", interrupt)
+        main(["mark", str(tmp_path / "out-key.json"), str(tmp_path / "out")])
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["out", "out-key.json", "r.csv"]
+    for killed in ".partial-x1y2z3", f".partial-{entry.answers.code}-x1":
+        (tmp_path / "out" / killed / "machine").mkdir(parents=True)
+    main(command)
+    assert [path.name for path in (tmp_path / "out").iterdir()] == [entry.folder]
 
 
 def test_careful_use_of_the_course_solves_practice_machines():

@@ -1,24 +1,39 @@
 """The lecturer's key: the secret, and each student's right answers."""
 
+import contextlib
 import json
+import re
 import secrets
-from dataclasses import asdict, dataclass, field
+import time
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 from vibkit._internal.saving import write_whole
 from vibkit.classroom.roster import Student
 from vibkit.classroom.scoring import Answers
+from vibkit.classroom.spreadsheets import words
 
 FORMAT, FORMAT_VERSION = "vibkit key", 1
+PATIENCE = 30  # seconds to wait for another run, which holds the key only while it updates it
 
 
-class Entry(NamedTuple):
+@dataclass
+class Entry:
     """One student's place in the key."""
 
     student: Student
     folder: str
     answers: Answers
+    identity: str  #: What the machine was drawn from. It stays when the student's details change.
+
+    @property
+    def label(self) -> str:
+        """The student's name, with whatever tells them from a namesake."""
+        return self.student.label
 
 
 @dataclass
@@ -34,11 +49,7 @@ class Key:
         try:
             stored = json.loads(path.read_bytes())
             if (stored["format"], stored["format_version"]) == (FORMAT, FORMAT_VERSION):
-                entries = [
-                    Entry(Student(**each["student"]), each["folder"], Answers(**each["answers"]))
-                    for each in stored["students"]
-                ]
-                return cls(bytes.fromhex(stored["secret"]), entries)
+                return cls(bytes.fromhex(stored["secret"]), [*map(_entry, stored["students"])])
         except (ValueError, KeyError, TypeError):
             raise ValueError(
                 f"{path} is not a key written by `vibkit assign`, or is damaged."
@@ -51,10 +62,57 @@ class Key:
     def save(self, path: Path) -> None:
         """Write the key so that only its owner can read it."""
         students = [
-            {"student": asdict(student), "folder": folder, "answers": answers._asdict()}
-            for student, folder, answers in self.entries
+            {
+                "student": {name: getattr(entry.student, name) for name in ("name", "id", "email")},
+                "folder": entry.folder,
+                "answers": entry.answers._asdict(),
+                "identity": entry.identity,
+            }
+            for entry in self.entries
         ]
         stored = {"format": FORMAT, "format_version": FORMAT_VERSION, "secret": self.secret.hex()}
         text = json.dumps(stored | {"students": students}, indent=1, ensure_ascii=False)
-        path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, text.encode(), mode=0o600)
+
+    def file_names(self) -> list[str]:
+        """Return a name for each entry's folder or feedback. Namesakes' have their id or email."""
+        names = [" ".join(words(str(entry.student)[:40])) for entry in self.entries]
+        counts, found = Counter(names), []
+        for entry, name in zip(self.entries, names, strict=True):
+            parts = [_slug(str(entry.student)) or "student", entry.answers.code]
+            if counts[name] > 1:
+                parts.insert(1, _slug(entry.student.id or entry.student.email))
+            found.append("-".join(filter(None, parts)))
+        return found
+
+
+def _entry(stored: dict[str, Any]) -> Entry:
+    student, answers = Student(**stored["student"]), Answers(**stored["answers"])
+    return Entry(student, stored["folder"], answers, stored.get("identity", student.identity))
+
+
+def _slug(text: str) -> str:
+    """Return text as a safe part of a file's name. Letters of any script stay."""
+    letters = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text[:40])
+    return re.sub(r" +", "-", letters.strip())
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Let one run at a time read and rewrite a key, so that none loses another's entries."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock, deadline = path.with_name(f"{path.name}.lock"), time.monotonic() + PATIENCE
+    while True:
+        try:
+            lock.touch(exist_ok=False)
+            break
+        except FileExistsError:
+            if time.monotonic() > deadline:
+                raise ValueError(
+                    f"Another `vibkit assign` is using {path.name}. If none is, delete {lock}."
+                ) from None
+            time.sleep(0.05)
+    try:
+        yield
+    finally:
+        lock.unlink(missing_ok=True)

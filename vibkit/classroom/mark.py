@@ -1,92 +1,81 @@
 """`vibkit mark`: a gradebook, feedback for each student, and the class's confusions."""
 
-from collections import Counter
+import tempfile
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from vibkit._internal.saving import free_name
+from vibkit.classroom.judging import EXPLANATIONS, Result, judge
 from vibkit.classroom.key import Entry, Key
-from vibkit.classroom.scoring import Marks, score
-from vibkit.classroom.spreadsheets import csv_bytes
-from vibkit.classroom.submissions import HandedIn, collect
+from vibkit.classroom.spreadsheets import csv_bytes, listing
+from vibkit.classroom.submissions import File, collect
+
+HEADINGS = ["name", "id", "email", "status", "right", "out of", "percent", "note", "folder"]
 
 
 def mark(key_path: Path, submissions: Path, out: Path | None = None) -> str:
     """Mark every student in the key, write the results to a new folder, and return a summary."""
-    entries = Key.load(key_path).entries
-    submissions = submissions.resolve()
-    handed_in = collect(submissions, entries)
-    out = free_name(out or submissions.with_name(f"{submissions.name.removesuffix('.zip')}-marks"))
-    (out / "feedback").mkdir(parents=True)
+    key, submissions = Key.load(key_path), submissions.resolve()
+    files = collect(submissions, key.entries)
+    results = list(zip(key.entries, _judge_all(key.entries, files), strict=True))
+    confusions = Counter(
+        (row.expected, row.given)
+        for _, result in results
+        for row in (result.marks.rows if result.marks else [])
+        if row.given and not row.is_right
+    ).most_common()
 
-    gradebook: list[list[object]] = [
-        ["name", "id", "email", "status", "right", "out of", "percent", "note"]
-    ]
-    confusions = Counter[tuple[str, str]]()
-    unmarked = []
-    for entry in entries:
-        status, note, marks = _judge(entry, handed_in[entry.answers.code])
-        student = entry.student
-        result: list[object] = ["", len(entry.answers.truth), ""]
-        if marks is None:
-            unmarked.append(f"  {student}: {status}. {note}")
-        else:
-            result = [marks.right, len(marks.rows), round(100 * marks.score, 1)]
-            confusions.update(
-                (r.expected, r.given) for r in marks.rows if r.given and not r.is_right
-            )
-        gradebook.append([student.name, student.id, student.email, status, *result, note])
-        feedback = [
-            f"Mystery machine: {student}",
-            note,
-            repr(marks) if marks else f"Not marked: {status}.",
-        ]
-        path = out / "feedback" / f"{Path(entry.folder).name}.txt"
-        path.write_text("\n".join(filter(None, feedback)) + "\n", encoding="utf-8")
+    labels = {entry.answers.code: entry.label for entry in key.entries}
+    fates = [[f.name, labels.get(f.sender or "", ""), f.why_not or "marked"] for f in files]
+    written = {
+        "gradebook.csv": csv_bytes([HEADINGS, *(_row(*each) for each in results)]),
+        "files.csv": csv_bytes([["file", "student", "what became of it"], *fates]),
+        "confusions.csv": csv_bytes(
+            [["right answer", "answer given", "count"], *([*pair, n] for pair, n in confusions)]
+        ),
+    }
+    for name, (entry, result) in zip(key.file_names(), results, strict=True):
+        written[f"feedback/{name}.txt"] = _feedback(entry, result).encode()
+    wanted = out or submissions.with_name(f"{submissions.name.removesuffix('.zip')}-marks")
+    out = _write_folder(wanted.resolve(), written)
 
-    ranked = [[*pair, count] for pair, count in confusions.most_common()]
-    (out / "gradebook.csv").write_bytes(csv_bytes(gradebook))
-    (out / "confusions.csv").write_bytes(
-        csv_bytes([["right answer", "answer given", "count"], *ranked])
-    )
-    lines = [f"Marked {len(entries) - len(unmarked)} of {len(entries)} student(s).", *unmarked]
-    lines += [
-        f"Matched to no student: {name!r}: {why}." for name, why in handed_in[None].problems.items()
-    ]
-    lines += [
-        f"{count} time(s), {right} was called {given!r}." for right, given, count in ranked[:5]
-    ]
+    marked = sum(result.marks is not None for _, result in results)
+    lines = [f"Marked {marked} of {len(results)} student(s)."]
+    lines += [f"  {e.label}: {r.status}. {r.note}" for e, r in results if r.note]
+    unused = sorted((f for f in files if f.why_not), key=lambda f: (f.is_clutter, bool(f.sender)))
+    if unused:
+        lines.append(f"{len(unused)} file(s) were not used. files.csv lists them all.")
+        lines += listing([f"{file.name!r}: {file.why_not}." for file in unused])
+    lines += [f"{n} time(s), {right} was called {given!r}." for (right, given), n in confusions[:5]]
     return "\n".join([*lines, f"The gradebook, feedback and confusions are in {out}"])
 
 
-def _judge(entry: Entry, handed_in: HandedIn) -> tuple[str, str, Marks | None]:
-    """Return a student's status, a note for the lecturer, and the marks if there are any."""
-    # An untouched copy of the sheet is no rival to a filled one.
-    filled = {name: sheet for name, sheet in handed_in.sheets.items() if any(sheet.values())}
-    if not filled:
-        if handed_in.problems:
-            return (
-                "unreadable",
-                " ".join(f"{n!r}: {why}." for n, why in handed_in.problems.items()),
-                None,
-            )
-        return (
-            ("blank", "The sheet has no answers.", None)
-            if handed_in.sheets
-            else ("missing", "No sheet was found.", None)
-        )
-    # Nor is some other table that happens to list the recordings.
-    choices = {*entry.answers.known, "unknown"}
-    filled = {name: s for name, s in filled.items() if choices & set(s.values())} or filled
-    first, *others = filled.values()
-    if any(other != first for other in others):
-        return "duplicate", f"These sheets disagree, so remove all but one: {list(filled)}.", None
+def _judge_all(entries: list[Entry], files: list[File]) -> list[Result]:
+    sent, elsewhere = defaultdict(list), defaultdict(list)
+    for file in files:
+        sent[file.sender].append(file)
+        for code in file.machines - {file.sender}:
+            elsewhere[code].append(file)
+    return [judge(e.answers, sent[e.answers.code], elsewhere[e.answers.code]) for e in entries]
 
-    marks = score(entry.answers, first)
-    notes = []
-    if others:
-        notes.append(f"Duplicate sheets, with the same answers: {list(filled)}.")
-    if blanks := sum(not row.given for row in marks.rows):
-        notes.append(f"{blanks} recording(s) have no answer.")
-    if marks.unrecognised:
-        notes.append(f"Answers that are none of the choices: {marks.unrecognised}.")
-    return "marked", " ".join(notes), marks
+
+def _row(entry: Entry, result: Result) -> list[object]:
+    student, marks = entry.student, result.marks
+    right, percent = (marks.right, round(100 * marks.score, 1)) if marks else ("", "")
+    outcome = [result.status, right, len(entry.answers.truth), percent, result.note]
+    return [student.name, student.id, student.email, *outcome, entry.folder]
+
+
+def _feedback(entry: Entry, result: Result) -> str:
+    body = repr(result.marks) if result.marks else f"Not marked. {EXPLANATIONS[result.status]}"
+    return f"Mystery machine: {entry.label}\n{body}\n"
+
+
+def _write_folder(wanted: Path, files: dict[str, bytes]) -> Path:
+    """Put the results in place in one step, so that an interruption leaves no half of them."""
+    wanted.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=wanted.parent) as scratch:
+        Path(scratch, "marks/feedback").mkdir(parents=True)
+        for name, content in files.items():
+            Path(scratch, "marks", name).write_bytes(content)
+        return Path(scratch, "marks").rename(free_name(wanted))

@@ -4,12 +4,12 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from pathlib import Path
 
-from vibkit._internal.saving import write_new, write_whole
-from vibkit.classroom.machine import Machine
+from vibkit.classroom.handout import FACTS, find_machine, save_sheet
+from vibkit.classroom.machine import MYSTERY_RECORDINGS, Machine
 from vibkit.classroom.scoring import Answers, Marks, score, tidy
-from vibkit.classroom.sheet import sheet_bytes
 from vibkit.dataset import Dataset
 from vibkit.datasets.gearbox import GEARBOX_FAULTS, Gearbox
 from vibkit.kinematics import Bearing, GearPair
@@ -41,7 +41,10 @@ class Mystery:
         return ["normal", *faults, "unknown"]
 
     def mark(self, answers: Sequence[str] | Mapping[str, str]) -> Marks:
-        """Mark a practice machine: one answer per recording, in order or by name."""
+        """Mark a practice machine: one answer per recording, in order or by name.
+
+        A misspelt answer raises ValueError, and nothing is revealed.
+        """
         if self._answers is None:
             raise ValueError(
                 "Your lecturer marks an assignment. Use .save(answers), and hand that in."
@@ -51,21 +54,11 @@ class Mystery:
     def save(self, answers: Sequence[str] | Mapping[str, str]) -> Path:
         """Write an assignment's answer sheet, and return its path.
 
-        If answers.csv has been changed, it is kept, and the new sheet gets a number.
+        It is always answers.csv. Any answers that it replaces are kept in earlier-answers/.
         """
         if self.folder is None:
             raise ValueError("A practice machine has no sheet to hand in. Use .mark(answers).")
-        by_name = self._by_name(answers)
-        if strange := set(by_name.values()) - {"", *self.choices, *GEARBOX_FAULTS}:
-            raise ValueError(f"{sorted(strange)} cannot be marked. Choose from {self.choices}.")
-        path, sheet = self.folder / "answers.csv", sheet_bytes(by_name)
-        if path.exists() and path.read_bytes() not in (
-            sheet,
-            sheet_bytes(dict.fromkeys(by_name, "")),
-        ):
-            return write_new(path, sheet)
-        write_whole(path, sheet)
-        return path
+        return save_sheet(self.folder, self._by_name(answers))
 
     def _by_name(self, answers: Sequence[str] | Mapping[str, str]) -> dict[str, str]:
         names = [recording.name for recording in self.recordings]
@@ -73,14 +66,24 @@ class Mystery:
             given = dict(answers)
             if strange := set(given) - set(names):
                 raise ValueError(f"There is no recording called {min(map(str, strange))!r}.")
-            return {name: tidy(given.get(name, "")) for name in names}
-        if isinstance(answers, str) or len(answers) != len(names):
+        elif isinstance(answers, str) or len(answers) != len(names):
             raise ValueError(f"Give one answer for each of the {len(names)} recordings.")
-        return dict(zip(names, map(tidy, answers), strict=True))
+        else:
+            given = dict(zip(names, answers, strict=True))
+        for name, answer in given.items():
+            # Every fault's name passes, so that a refusal says nothing of the new one.
+            if tidy(answer) not in {*self.choices, *GEARBOX_FAULTS} and str(answer) != "":
+                raise ValueError(
+                    f"The answer for {name}, {str(answer)!r}, cannot be marked. "
+                    f"Choose from {self.choices}."
+                )
+        return {name: tidy(given.get(name, "")) for name in names}
 
 
 def practice_machine(seed: int = 0) -> Mystery:
     """Return a machine that marks itself. Each seed gives another (lesson 10)."""
+    if not isinstance(seed, Integral):
+        raise ValueError(f"seed must be a whole number, not {seed!r}.")
     machine = Machine(b"practice", str(seed))
     labels, recordings = zip(*machine.training(), strict=True)
     return Mystery(
@@ -89,21 +92,29 @@ def practice_machine(seed: int = 0) -> Mystery:
 
 
 def open_assignment(folder: str | os.PathLike[str]) -> Mystery:
-    """Open the folder that `vibkit assign` made for you (lesson 10)."""
-    folder = Path(folder).expanduser()
-    if not (folder / "machine.json").is_file():
+    """Open the folder that `vibkit assign` made for you, or a zip file of it (lesson 10).
+
+    A zip file is unpacked beside itself, the first time.
+    """
+    folder = find_machine(Path(folder).expanduser())
+    try:
+        facts = json.loads((folder / FACTS).read_bytes())
+        facts |= {"gears": GearPair(**facts["gears"]), "bearing": Bearing(**facts["bearing"])}
+        rig = Gearbox(**{name: facts[name] for name in Gearbox.__dataclass_fields__})
+    except (ValueError, KeyError, TypeError):
+        raise ValueError(f"{folder / FACTS} is damaged. Get the folder again.") from None
+    paths = sorted((folder / "mystery").glob("[!.]*-[0-9][0-9].npz"))
+    if len(paths) != MYSTERY_RECORDINGS:
         raise ValueError(
-            f"{folder} has no machine.json. Name the folder that your lecturer gave you."
+            f"{folder / 'mystery'} has {len(paths)} recordings, not {MYSTERY_RECORDINGS}. "
+            "Copy the whole folder again, or name its zip file."
         )
-    facts = json.loads((folder / "machine.json").read_bytes())
-    facts |= {"gears": GearPair(**facts["gears"]), "bearing": Bearing(**facts["bearing"])}
-    rig = Gearbox(**{name: facts[name] for name in Gearbox.__dataclass_fields__})
 
     def renamed(recording: Recording) -> Recording:
         return recording.replace(name=Path(recording.name).stem, channels=("axial", "vertical"))
 
     training = read_folder(folder / "training")
-    recordings = [renamed(read(path)) for path in sorted((folder / "mystery").glob("[!.]*.npz"))]
+    recordings = [renamed(read(path)) for path in paths]
     return Mystery(
         rig, Dataset(list(map(renamed, training.recordings)), training.labels), recordings, folder
     )

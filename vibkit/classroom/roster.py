@@ -1,25 +1,49 @@
-"""Who is in the class."""
+"""Who is in the class. Each row is a student, or is reported as left out."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from vibkit.classroom.spreadsheets import MOST_BYTES, Rows, read_rows
+from vibkit.classroom.spreadsheets import MOST_BYTES, Rows, read_tabs, words
 
 MOST_STUDENTS = 5000
-HEADINGS = {
-    "first": r"(first|given|fore) ?names?|first|vorname|prénom|nombre|nome",
-    "last": r"(last|family|sur) ?name|last|nachname|apellidos?( s)?|"
-    r"nom de famille|cognome|sobrenome",
-    "name": r"((full|student|display) ?)?names?|students?|nom|naam|"
+TITLE_ROWS = 30  # the headings may be this far down
+HEADINGS = {  # without case, accents or punctuation; the first that fits decides
+    "first": r"(student )?(first|given|fore) ?names?( s)?|first|"
+    r"vorname|prenom|nombre|nome|voornaam|名",
+    "last": r"(student )?(last|family|sur) ?names?|last|nachname|familienname|apellidos?( s)?|"
+    r"nom de famille|cognome|sobrenome|achternaam|фамилия|姓",
+    "name": r"((full|students?|display) ?)?names?|students?|nom|naam|"
     r"姓名|氏名|名前|имя|фио|이름",
-    "id": r"((student|user|sis|login|sis user|candidate) ?)?(id( number)?|identifier)|"
-    r"(student|candidate|matriculation) ?(number|no)|user ?name|login|"
+    "id": r"(student|user|sis|sis user|candidate) ?(id( number)?|identifier)|id number|"
+    r"(student|candidate|matriculation|registration|roll) ?(number|no)|"
     r"matrikelnummer|id nummer|学号|学籍番号",
-    "email": r"(.* )?(e ?mail|correo|courriel)( ?(address|adresse|electrónico))?",
+    "any id": r"id|identifier|user ?name|login( ?id)?",  # used if there is no better
+    "email": r"(.* )?(e ?mail|correo|courriel)( ?(address|adresse|electronico))?",
+    "folder": r"folder",
 }
-PLACEHOLDERS = {"points possible", "student, test", "test student"}  # rows that Canvas adds
+# No name has one of the first words. A name may have one of the second, but is not only those.
+NEVER_IN_A_NAME = re.compile(
+    r"\b((sub)?totals?|average|students|participants|roster|(class|student|name) list|semester|"
+    r"printed|generated|exported|enrolled|vibrations?|engineering|"
+    r"points possible|gesamt|summe|anzahl)\b"
+)
+LABELS = {
+    "sum",
+    "count",
+    "mean",
+    "median",
+    "group",
+    "section",
+    "class",
+    "page",
+    "of",
+    "end",
+    "lab",
+    "list",
+}
+PLACEHOLDERS = {"student, test", "test student"}  # rows that Canvas adds
 
 
 @dataclass(frozen=True)
@@ -29,72 +53,152 @@ class Student:
     name: str
     id: str = ""
     email: str = ""
+    #: What else the row says, to find the student in a key that was made from another roster.
+    other_ids: tuple[str, ...] = field(default=(), compare=False)
+    surname: str = field(default="", compare=False)
+    folder: str = field(default="", compare=False)
 
     @property
     def identity(self) -> str:
-        """What tells this student from all others."""
+        """What tells this student from all others in one roster."""
         return (self.id or self.email or self.name).casefold()
+
+    @property
+    def label(self) -> str:
+        """The name, with whatever tells this student from a namesake."""
+        first, *rest = filter(None, [self.name, self.id, self.email])
+        return f"{first} ({', '.join(rest)})" if rest else first
 
     def __str__(self) -> str:
         return self.name or self.id or self.email
 
 
-def read_roster(path: Path) -> list[Student]:
-    """Read a CSV or Excel file with a name, id or email column, or a plain list of names."""
+def read_roster(path: Path) -> tuple[list[Student], list[str]]:
+    """Read a CSV or Excel file with a name, id or email column, or a plain list of names.
+
+    Returns the students, and a line for each row or tab that was left out.
+    """
     try:
         with path.open("rb") as file:
-            students = _students(read_rows(file.read(MOST_BYTES + 1), _fit))
+            tabs = read_tabs(file.read(MOST_BYTES + 1), _fit)
+        best = max(tabs, key=lambda tab: _fit(tabs[tab]))
+        students, left_out = _students(tabs[best])
+        _check(students)
     except ValueError as error:
         raise ValueError(f"Cannot use the roster {path.name}: {error}.") from None
-    return students
+    others = [f"the tab {tab!r}, as {best!r} was read" for tab in tabs if tabs[tab] and tab != best]
+    return students, others + [repr(", ".join(filter(None, row))) for row in left_out]
 
 
-def _students(rows: Rows) -> list[Student]:
+def _students(rows: Rows) -> tuple[list[Student], Rows]:
     place, columns = _header(rows)
-    if not columns:
-        if any(sum(map(bool, row)) > 1 or re.search(r"[,;\t|]", row[0]) for row in rows):
+    if columns:
+        left_out, headings, body = rows[:place], rows[place], rows[place + 1 :]
+    else:
+        left_out, headings, body, columns = [], [], rows, {"name": [0]}
+    found = [row if headings else [", ".join(filter(None, row))] for row in body]
+    read = [_student(row, columns) for row in found]
+    # Where most students have an id, or no digit in their name, a row that differs stands out.
+    has_digits = 2 * sum(bool(re.search(r"\d", each.name)) for each in read) > len(read)
+    kept = []
+    for row, cells, student in zip(body, found, read, strict=True):
+        if row == headings or not student.identity or _is_label(student, has_digits):
+            left_out.append(row)
+        elif not headings and (sum(map(bool, row)) > 1 or re.search(r"[,;\t|]", cells[0])):
             raise ValueError("no column is headed 'name', 'id' or 'email'. Add a row of headings")
-        rows, place, columns = [[max(row)] for row in rows], -1, {"name": 0}
-    students = []
-    for row in rows[place + 1 :]:
-        if len(rows[place]) > 1 and any(row[len(rows[place]) :]) and place >= 0:
+        elif len(headings) > 1 and any(row[len(headings) :]):
             raise ValueError(f"the row {row} has more cells than the headings. Quote any comma")
-        cells = {field: row[index] if index < len(row) else "" for field, index in columns.items()}
-        parts = [cells.get("first"), cells.get("last") or cells.get("name")]
-        name = " ".join(filter(None, parts)) if "last" in cells or "first" in cells else ""
-        student = Student(
-            name or cells.get("name", ""), cells.get("id", ""), cells.get("email", "")
-        )
-        if (
-            student.identity
-            and student.name.casefold() not in PLACEHOLDERS
-            and (place < 0 or row != rows[place])
-        ):
-            students.append(student)
+        elif len(headings) == 1 and len(row) > 1:  # one column of names such as: Lee, Ann
+            kept.append([", ".join(filter(None, row))])
+        else:
+            kept.append(cells)
+    # Of several ids, a column that only numbers the rows is the last resort.
+    ids = [*columns.pop("id", []), *columns.pop("any id", [])]
+    columns["id"] = sorted(
+        ids, key=lambda column: _says_little([_cell(row, column) for row in kept])
+    )
+    return [_student(row, columns) for row in kept], left_out
+
+
+def _student(row: list[str], columns: dict[str, list[int]]) -> Student:
+    cells = defaultdict(list, {f: [_cell(row, i) for i in places] for f, places in columns.items()})
+    first, last, name, email, folder = (
+        next(iter(cells[each]), "") for each in ("first", "last", "name", "email", "folder")
+    )
+    # Beside a surname, "name" is the first name, and the other way about, unless it holds both.
+    if first and last:
+        name = f"{first} {last}"
+    elif not set(words(first or last)) < set(words(name)):
+        name = " ".join(filter(None, [first, name, last]))
+    main_id, *other_ids = cells["id"] + cells["any id"] or [""]
+    return Student(name, main_id, email, tuple(filter(None, other_ids)), last, folder)
+
+
+def _cell(row: list[str], column: int) -> str:
+    return row[column] if column < len(row) else ""
+
+
+def _says_little(ids: list[str]) -> tuple[bool, bool]:
+    return not any(ids), all(is_row_number(each, len(ids)) for each in ids if each)
+
+
+def is_row_number(text: str, rows: int) -> bool:
+    """Could this id be no more than a place in a list of so many rows, below a title?"""
+    return bool(re.fullmatch(r"[0-9]{1,5}\.?", text)) and int(text.rstrip(".")) <= rows + TITLE_ROWS
+
+
+def _is_label(student: Student, names_have_digits: bool) -> bool:
+    """Is the row a title, a total or a heading, rather than a person?"""
+    text = f"{student.name} {student.id} {student.email}"
+    if student.name.casefold() in PLACEHOLDERS:
+        return True
+    if "@" in student.email or re.search(r"\d{5}", student.id):
+        return bool(NEVER_IN_A_NAME.fullmatch(" ".join(words(student.name))))
+    rest = {word for word in words(text) if len(word) > 1 and not word.isdigit()}
+    alone = student.name if not student.id and not student.email else ""
+    return bool(
+        NEVER_IN_A_NAME.search(" ".join(words(text)))
+        or (rest and rest <= LABELS)
+        or _field(alone)
+        or ":" in alone + student.id
+        or alone.startswith("#")
+        or (re.search(r"\d", alone) and not names_have_digits)
+    )
+
+
+def _check(students: list[Student]) -> None:
     if not 0 < len(students) <= MOST_STUDENTS:
         raise ValueError(
             f"it lists {len(students):,} students; from 1 to {MOST_STUDENTS:,} are allowed"
         )
-    identity, count = Counter(student.identity for student in students).most_common(1)[0]
+    for student in students:
+        if re.fullmatch(r"\d([.,]\d+)?E\+\d+", student.id, re.I):
+            raise ValueError(f"a spreadsheet has rounded an id to {student.id}. Save ids as text")
+    identities = [student.identity for student in students]
+    identities += [f"{s.name} <{s.email}>".casefold() for s in students if "@" in s.email]
+    identity, count = Counter(identities).most_common(1)[0]
     if count > 1:
         raise ValueError(f"{identity!r} appears {count} times. Remove the copy, or give each an id")
-    return students
 
 
-def _header(rows: Rows) -> tuple[int, dict[str, int]]:
-    """Find the row of headings, below any title, and the column of each field."""
-    found = []
-    for row in rows[:30]:
-        cells = [re.sub(r"[\W_]+", " ", cell).casefold().strip() for cell in row]
-        matches = [
-            (f, i)
-            for i, cell in enumerate(cells)
-            for f, p in HEADINGS.items()
-            if re.fullmatch(p, cell)
-        ]
-        found.append(dict(reversed(matches)))
-    return max(enumerate(found), key=lambda pair: len(pair[1]), default=(0, {}))
+def _field(heading: str) -> str | None:
+    text = " ".join(words(heading))
+    return next((name for name, pattern in HEADINGS.items() if re.fullmatch(pattern, text)), None)
 
 
-def _fit(rows: Rows) -> float:
-    return len(_header(rows)[1]) + bool(rows) / 2
+def _header(rows: Rows) -> tuple[int, dict[str, list[int]]]:
+    """Find the row of headings, below any title, and the columns of each field."""
+    found: list[dict[str, list[int]]] = [{} for _ in rows[:TITLE_ROWS]]
+    for columns, row in zip(found, rows, strict=False):
+        for place, name in enumerate(map(_field, row)):
+            if name:
+                columns.setdefault(name, []).append(place)
+    if not any(found):
+        return 0, {}
+    best = max(range(len(found)), key=lambda n: (len(found[n]), sum(map(bool, rows[n]))))
+    return best, found[best]
+
+
+def _fit(rows: Rows) -> tuple[int, int]:
+    place, columns = _header(rows)
+    return len(columns), len(rows[place]) if columns else bool(rows)

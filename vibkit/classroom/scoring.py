@@ -6,7 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from vibkit.datasets.gearbox import GEARBOX_FAULTS
+
 SYNONYMS = {"healthy": "normal", "unknown fault": "unknown"}
+DIAGNOSES = {"normal", "unknown", "not judged", *GEARBOX_FAULTS}  # right or wrong, these are clear
 
 
 class Answers(NamedTuple):
@@ -71,7 +74,7 @@ class Marks:
 def tidy(answer: object) -> str:
     """Return an answer without the differences of case, spacing and punctuation."""
     text = re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", str(answer)).casefold()).strip(
-        " .'\""
+        " .,;|'\"‘’“”{}"
     )[:60]
     return SYNONYMS.get(text, text)
 

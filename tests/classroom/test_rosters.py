@@ -1,0 +1,155 @@
+"""Rosters as people save them, and as they change during a term."""
+
+import pandas as pd
+import pytest
+
+from vibkit.classroom.assign import assign
+from vibkit.classroom.key import Key
+from vibkit.classroom.roster import Student, read_roster
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("name,id\nZoë Müller,7\nBo Li,8\n", "utf-8"),
+        (
+            "Vibration 2027;;\n\nSTUDENT ID;Surname;First name\n7;Müller;Zoë\n;;\n8.0;Li;Bo\n",
+            "cp1252",
+        ),
+        ("Full_Name\tGroup\tID number\r\n Zoë  Müller \tA\t7\r\nBo Li\tB\t8\r\n", "utf-16"),
+    ],
+)
+def test_rosters_as_spreadsheets_save_them(tmp_path, text, encoding):
+    (tmp_path / "r").write_bytes(text.encode(encoding))
+    assert read_roster(tmp_path / "r")[0] == [Student("Zoë Müller", "7"), Student("Bo Li", "8")]
+
+
+def test_a_plain_list_of_names_is_a_roster(tmp_path):
+    (tmp_path / "r").write_text("Иван Петров\nGivo 👩‍💻\n", "utf-8")
+    assert read_roster(tmp_path / "r")[0] == [Student("Иван Петров"), Student("Givo 👩‍💻")]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("name\nAnn Lee\nann  lee\n", "appears 2 times"),
+        ("Ann,7\nBo,8\n", "Add a row of headings"),
+        ("name,id\nLee, Ann,7\n", "Quote any comma"),
+        ("name\n", "0 students"),
+        ("", "0 students"),
+    ],
+)
+def test_an_unclear_roster_names_the_cause(tmp_path, text, words):
+    (tmp_path / "r").write_text(text)
+    with pytest.raises(ValueError, match=words):
+        read_roster(tmp_path / "r")
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        ("Name,Surname,ID\nZoë,Müller,5007\nBo,Li,5008\n", 0),
+        ("Name;Vorname;Matrikelnummer\nMüller;Zoë;5007\nLi;Bo;5008\n", 0),
+        ("Full name,Surname,ID\nZoë Müller,Müller,5007\nBo Li,Li,5008\n", 0),
+        ("ID,Name,Student number\n1,Zoë Müller,5007\n2,Bo Li,5008\n", 0),
+        ("ID,Name,Username\n1,Zoë Müller,5007\n2,Bo Li,5008\n", 0),
+        ("Students,\nName,ID\nZoë Müller,5007\nBo Li,5008\nTotal,2\n", 2),
+        ("ID,Name\n,Group A\n5007,Zoë Müller\nID,Name\n5008,Bo Li\nCount:,2\n,2 students\n", 4),
+        ("Name,ID,Mark\nZoë Müller,5007,\nBo Li,5008,\nMean,,61\nAs of 2 Jan 2027,,\n,,5\n", 3),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_each_row_is_a_student_or_is_reported(tmp_path, text, left_out, encoding):
+    (tmp_path / "r").write_bytes(text.encode(encoding))
+    students, lines = read_roster(tmp_path / "r")
+    assert students == [Student("Zoë Müller", "5007"), Student("Bo Li", "5008")]
+    assert len(lines) == left_out
+
+
+@pytest.mark.parametrize("top", ["ME301 Spring 2027", "Class list", "Students\nName", "Name"])
+def test_a_list_of_names_loses_its_title_and_total_but_no_student(tmp_path, top):
+    names = ["Jimmy Page", "Sum Yee Chan", "Zoë O’Brien", "Anna List", "Count Basie"]
+    (tmp_path / "r").write_bytes("\n".join([top, *names, "Total: 5"]).encode("cp1252"))
+    assert read_roster(tmp_path / "r")[0] == [Student(name) for name in names]
+
+
+def test_a_tab_that_is_not_read_is_reported(tmp_path):
+    with pd.ExcelWriter(tmp_path / "r.xlsx") as book:
+        pd.DataFrame({"name": ["Ann"], "id": [5007]}).to_excel(book, sheet_name="A")
+        pd.DataFrame({"name": ["Bo"], "id": [5008]}).to_excel(book, sheet_name="B")
+    students, [line] = read_roster(tmp_path / "r.xlsx")
+    assert students == [Student("Ann", "5007")] and "'B'" in line
+
+
+@pytest.fixture
+def enrol(tmp_path, monkeypatch):
+    """Assign from a roster's text, with empty folders, and return the students by folder."""
+    monkeypatch.setattr("vibkit.classroom.assign.write_machine", lambda *given: given[-1].mkdir())
+
+    def run(text):
+        (tmp_path / "r.csv").write_text(text.replace("/", "\n"), "utf-8")
+        assign(tmp_path / "r.csv", tmp_path / "out")
+        entries = Key.load(tmp_path / "out-key.json").entries
+        assert len({entry.answers.code for entry in entries}) == len(entries)
+        return {entry.folder: entry.label for entry in entries}
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "labels"),
+    [
+        ("name/Ann Lee/Bo Li", "name,id/Bo Li,5008/Ann Lee,5007", "Ann Lee (5007)/Bo Li (5008)"),
+        ("name,id/An Lea,5007", "name,id/Ann Smith,5007", "Ann Smith (5007)"),
+        ("name,id/Ann Lee,005007", "name,id/Ann Lee,5007", "Ann Lee (005007)"),
+        ("name,id/Ann Lee,5007", "name/Ann Lee", "Ann Lee (5007)"),
+        ("name/Zoe Muller", 'name,group/"Müller, Zoë",A', "Müller, Zoë"),
+        ("email/a@x.org", "name,id,email/Ann,5007,A@x.org", "Ann (5007, A@x.org)"),
+        ("name,id,email/Ann,5007,a@x.org", "name,id,email/Ann,5070,a@x.org", "Ann (5070, a@x.org)"),
+        (
+            "id,name/1,Bo Li/2,Cy Fox",
+            "id,name/1,Ann/2,Bo Li/3,Cy Fox",
+            "Bo Li (2)/Cy Fox (3)/Ann (1)",
+        ),
+        ("id,name/1,Bo Li/2,Cy Fox", "id,name/1,Ann Lee", "Bo Li/Cy Fox (2)/Ann Lee (1)"),
+        ("id,name/1,Bo Li/2,Cy Fx", "id,name/1,Bo Li/2,Cy Fox", "Bo Li (1)/Cy Fox (2)"),
+        ("id,name/1,Bo Li", "id,name,student no/1,Bo Li,5008", "Bo Li (5008)"),
+        (
+            "id,name/5007,Ann Lee",
+            "id,name/5008,Ann Lee/5007,Ann Lee",
+            "Ann Lee (5007)/Ann Lee (5008)",
+        ),
+        ("id,name/5007,Ann Lee", "id,name/5008,Dan Lee", "Ann Lee (5007)/Dan Lee (5008)"),
+        ("id,name/1,Ann/2,Ann", "id,name/1,Ann/2,Ann/3,Bo", "Ann (1)/Ann (2)/Bo (3)"),
+    ],
+)
+def test_students_keep_their_machines_and_the_key_learns_their_details(
+    enrol, before, after, labels
+):
+    first, second = enrol(before), enrol(after)
+    assert list(second)[: len(first)] == list(first)
+    assert "/".join(second.values()) == labels
+    assert enrol(after) == second
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("name/Ann Lee/Bo Li", "name/Anne Lee/Bo Li"),
+        ("name,id/Ann Lee,5007", "name,id/Ann Lee,6001"),
+        ("name/Ann Lee", "name,id/Ann Lee,5007/Ann Lee,5008"),
+        ("id,name/1,Ann/2,Ann", "id,name/1,Bo/2,Ann/3,Ann"),
+    ],
+)
+def test_a_student_who_may_or_may_not_be_new_is_a_question(enrol, before, after):
+    first = enrol(before)
+    with pytest.raises(ValueError, match="the same person"):
+        enrol(after)
+    assert enrol(before) == first
+
+
+def test_a_folder_column_settles_who_is_who(enrol, tmp_path):
+    [folder] = enrol("name/Ann Lee")
+    (tmp_path / "out" / folder).rmdir()
+    assert enrol(f"name,folder/Anne Leigh,{folder}") == {folder: "Anne Leigh"}
+    assert (tmp_path / "out" / folder).is_dir()  # remade, although the name has changed
