@@ -163,6 +163,7 @@ def test_every_file_is_accounted_for(hand_in, tmp_path):
     files["practice.csv"] = "recording,diagnosis\nzphxskz-01,normal\n"
     rows = hand_in(files)
     assert rows[1]["status"] == "unreadable" and "answers.numbers" in rows[1]["note"]
+    assert rows[2]["status"] == "missing" and "3 file(s) fit no student" in rows[2]["note"]
     fates = pd.read_csv(tmp_path / "marks/files.csv", index_col="file")["what became of it"]
     assert set(fates.index) == set(files)
     assert list(fates[fates == "marked"].index) == ["Ann Lee/answers.csv"]

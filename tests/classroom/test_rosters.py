@@ -68,7 +68,7 @@ def test_each_row_is_a_student_or_is_reported(tmp_path, text, left_out, encoding
 
 @pytest.mark.parametrize("top", ["ME301 Spring 2027", "Class list", "Students\nName", "Name"])
 def test_a_list_of_names_loses_its_title_and_total_but_no_student(tmp_path, top):
-    names = ["Jimmy Page", "Sum Yee Chan", "Zoë O’Brien", "Anna List", "Count Basie"]
+    names = ["Jimmy Page", "Sum Yee Chan", "Zoë O’Brien", "Anna List", "Count Basie", "Bo Li 2"]
     (tmp_path / "r").write_bytes("\n".join([top, *names, "Total: 5"]).encode("cp1252"))
     assert read_roster(tmp_path / "r")[0] == [Student(name) for name in names]
 

@@ -56,7 +56,11 @@ def _judge_all(entries: list[Entry], files: list[File]) -> list[Result]:
         sent[file.sender].append(file)
         for code in file.machines - {file.sender}:
             elsewhere[code].append(file)
-    return [judge(e.answers, sent[e.answers.code], elsewhere[e.answers.code]) for e in entries]
+    results = [judge(e.answers, sent[e.answers.code], elsewhere[e.answers.code]) for e in entries]
+    if strays := sum(not file.is_clutter for file in sent[None]):
+        hint = f" {strays} file(s) fit no student, and one may be theirs: see files.csv."
+        return [r._replace(note=r.note + hint) if r.status == "missing" else r for r in results]
+    return results
 
 
 def _row(entry: Entry, result: Result) -> list[object]:

@@ -30,7 +30,7 @@ class Owners:
 
         "Mary Ann Lee" does not mean Ann Lee, if the class also has a Mary Ann Lee.
         """
-        present, matched = set(words(part)), defaultdict(set)
+        present, matched = set(words(part)), defaultdict[str, set[str]](set)
         for word in present:
             for sign, code in self._signs.get(word, ()):
                 if sign <= present:

@@ -41,6 +41,8 @@ LABELS = {
     "of",
     "end",
     "lab",
+    "week",
+    "year",
     "list",
 }
 PLACEHOLDERS = {"student, test", "test student"}  # rows that Canvas adds
@@ -98,7 +100,7 @@ def _students(rows: Rows) -> tuple[list[Student], Rows]:
         left_out, headings, body, columns = [], [], rows, {"name": [0]}
     found = [row if headings else [", ".join(filter(None, row))] for row in body]
     read = [_student(row, columns) for row in found]
-    # Where most students have an id, or no digit in their name, a row that differs stands out.
+    # A date or a count marks a title, unless the students' names have numbers too.
     has_digits = 2 * sum(bool(re.search(r"\d", each.name)) for each in read) > len(read)
     kept = []
     for row, cells, student in zip(body, found, read, strict=True):
@@ -162,7 +164,7 @@ def _is_label(student: Student, names_have_digits: bool) -> bool:
         or _field(alone)
         or ":" in alone + student.id
         or alone.startswith("#")
-        or (re.search(r"\d", alone) and not names_have_digits)
+        or (re.search(r"^\d|\d{3}|\d[/.-]\d", alone) and not names_have_digits)
     )
 
 

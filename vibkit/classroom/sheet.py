@@ -46,7 +46,7 @@ def sheet_bytes(answers: Mapping[str, str]) -> bytes:
 
 def read_sheet(content: bytes) -> list[Reading]:
     """Return every way in which a file can be read as answers."""
-    readings = []
+    readings: list[Reading] = []
     for tab, rows in read_tabs(content, _fit).items():
         rows = [_unpacked(row) for row in rows]
         turned = [list(column) for column in zip_longest(*rows, fillvalue="")] if rows else []

@@ -65,7 +65,7 @@ def _read(name: str, content: bytes, codes: set[str]) -> File:
 def _find_senders(files: list[File], entries: Sequence[Entry]) -> None:
     """A sheet's rows say whose machine it is. Its path can only cast doubt on that."""
     owners, students = Owners(entries), {entry.answers.code: entry.label for entry in entries}
-    within = defaultdict(set)
+    within = defaultdict[PurePosixPath, set[str]](set)
     for file in files:
         for folder in PurePosixPath(file.name).parents:
             within[folder] |= file.machines
