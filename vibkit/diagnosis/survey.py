@@ -111,7 +111,7 @@ class Survey:
             entry.label, entry.changed = verdict.label, verdict.changed
             is_judged = verdict.label != NOT_JUDGED
             entry.confidence = verdict.confidence if is_judged else None
-            entry.summary = verdict.summary if is_judged else verdict.notes[0]
+            entry.summary = _in_plain_words(verdict) if is_judged else verdict.notes[0]
         self.entries.append(entry)
         return verdict
 
@@ -201,11 +201,16 @@ class Survey:
         if entry.label is not None:
             is_normal = self.diagnoser and entry.label == self.diagnoser.normal
             state = NOT_JUDGED if entry.label == NOT_JUDGED else "normal" if is_normal else "alert"
-            sentence = f"Verdict: {entry.summary}" if state == "alert" else entry.summary
-            found.setdefault(state, []).append("" if is_normal else sentence)
+            found.setdefault(state, []).append("" if is_normal else entry.summary)
         zone = "" if entry.velocity is None else self.machine.zone(entry.velocity)
         if zone in ZONE_STATES and set(found) != {NOT_JUDGED}:
             found.setdefault(ZONE_STATES[zone], []).append(f"Its velocity is in zone {zone}.")
         entry.state = next(s for s in ("danger", "alert", NOT_JUDGED, "normal") if s in found)
         reasons = found[NOT_JUDGED] if entry.state == NOT_JUDGED else sum(found.values(), [])
         entry.why = list(filter(None, dict.fromkeys(reasons)))
+
+
+def _in_plain_words(verdict: Verdict) -> str:
+    like = "unlike every known condition's" if verdict.label == UNKNOWN else f"that of {verdict.label}"
+    when = " from {:.3g} to {:.3g} s".format(*verdict.changed) if verdict.changed else ""
+    return f"Its spectrum is {like}{when}."

@@ -99,7 +99,9 @@ def page(
     return template.render(
         survey=survey,
         today=date.today(),
-        zone=zone and f"zone {zone}, {MEANINGS[zone]}",
+        zone=zone,
+        # A low zone is no comfort when something else has raised an alarm.
+        meaning=zone and (zone > "B" or survey.state == "normal") and MEANINGS[zone],
         trend=(panel := trend(survey)) and _as_html(panel),
         causes=causes,
         next_step=NEXT_STEPS[survey.state],

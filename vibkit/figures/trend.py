@@ -14,7 +14,7 @@ def trend(survey: Survey) -> go.Figure | None:
     """Draw the monitor's highest rise or else the velocity, if three recordings have one."""
     if survey.monitor:
         values = [each.reading and 10 ** (each.reading.rise / 20) for each in survey.entries]
-        title, y = "The level that is nearest its limit, or furthest past it", "Times healthy"
+        title, y = "Trend of the most changed level", "Times healthy"
     else:
         values = [each.velocity for each in survey.entries]
         title, y = "Velocity from 10 to 1,000 Hz", "RMS (mm/s)"
