@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.metrics import euclidean_distances
 
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.distances import Ruler
@@ -63,17 +64,14 @@ class Condition:
         """Return the gate of the operating state that a recording's mean `row` is nearest to."""
         if not self.knows(speed):
             speed = self.speeds[np.abs(np.log(self.speeds / speed)).argmin()]
-        ranked = self._ranked(row, np.flatnonzero(at_speed(self.speeds, speed)))
+        rows = np.flatnonzero(at_speed(self.speeds, speed))
+        differences = self.means[rows] - row
+        ranked = rows[np.argsort(np.vecdot(differences, differences))]
         gates = []
         for state in dict.fromkeys(self.states[ranked[:NEIGHBOURS]].tolist()):
             measure, reference = self._against(ranked[self.states[ranked] == state])
             gates.append(Gate(measure, self.limits[state], reference))
         return gates[0] if len(gates) == 1 else min(gates, key=lambda gate: gate.measure(row))
-
-    def _ranked(self, row: Array, rows: Array) -> Array:
-        """Sort some runs by how much they differ from `row`."""
-        differences = self.means[rows] - row
-        return rows[np.argsort(np.vecdot(differences, differences))]
 
     def _against(
         self, ranked: Array, held_out: Array | None = None
@@ -92,11 +90,13 @@ class Condition:
     def _calibrate(self, false_alarm: float) -> tuple[list[Limit], str]:
         """Hold out each run that has a repeat, and blocks of time from each that has none."""
         distances, windows, repeated = [], [], 0
-        for state, group, summary in zip(self.states, self.groups, self.summaries, strict=True):
-            repeats = self.members[state][self.groups[self.members[state]] != group]
+        apart = euclidean_distances(self.means)
+        for row, summary in enumerate(self.summaries):
+            peers = self.members[self.states[row]]
+            repeats = peers[self.groups[peers] != self.groups[row]]
             if len(repeats):
                 repeated += 1
-                measure, _ = self._against(self._ranked(summary.mean, repeats), summary.mean)
+                measure, _ = self._against(repeats[np.argsort(apart[row, repeats])], summary.mean)
                 # Runs that agree far better than the parts of one run do must share samples.
                 distances.append(np.fmax(measure(summary.mean), summary.block_distance / 3))
                 windows.append(summary.windows)

@@ -211,6 +211,8 @@ class Survey:
 
 
 def _in_plain_words(verdict: Verdict) -> str:
-    like = "unlike every known condition's" if verdict.label == UNKNOWN else f"that of {verdict.label}"
+    like = (
+        "unlike every known condition's" if verdict.label == UNKNOWN else f"that of {verdict.label}"
+    )
     when = " from {:.3g} to {:.3g} s".format(*verdict.changed) if verdict.changed else ""
     return f"Its spectrum is {like}{when}."
