@@ -335,7 +335,8 @@ def test_what_the_verdict_can_and_cannot_do(nb):
     assert round(60 * nb.f_0) == 1796
     assert re.search(r"1796 rpm.*outer: ", nb.shown_by("from_orders"), re.DOTALL)
     assert re.search(r"inner: .*order 5\.38.*did not confirm", nb.shown_by("1200 / 60"))
-    assert round(60 * vk.estimate_speed(nb.outer, 1500 / 60)) == 1435
+    with pytest.raises(ValueError, match="29.9. Hz apart, which is too far"):
+        vk.estimate_speed(nb.outer, 1500 / 60)
     assert nb.verdict.lines.loc["outer", "found at"] * nb.verdict.shaft_hz == pytest.approx(
         107.7, abs=0.1
     )

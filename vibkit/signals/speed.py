@@ -9,6 +9,7 @@ from vibkit.signals.spectrum import amplitude_spectrum
 from vibkit.signals.statistics import ratio, running_median
 
 REACH = 0.08  # how far the answer may lie from the speed given; rivals are sought twice as far
+FAR = 0.6  # and a much better comb this far, which is just short of an octave
 HARMONICS = 20
 FEWEST_TURNS = 10
 MOST_TURNS = 1000  # are read: over more, the speed's own wander limits the answer
@@ -46,6 +47,11 @@ def shaft_speed(x: ArrayLike, fs: float, near_hz: float) -> float:
         rest = ~is_mains(hz, 1 / seconds)
         if _comb_scores(trials, hz[rest], height[rest], seconds).max() > ENOUGH:
             rival = score
+    # A guess that is far out finds some of the true speed's lines, and makes a comb of them.
+    far = near_hz * np.exp(np.arange(-FAR, FAR, WANDER / 2))
+    far_scores = _comb_scores(far, hz, height, seconds)
+    if far_scores.max() > 2 * score:
+        speed, score = far[far_scores.argmax()], far_scores.max()
     if score < ENOUGH:
         problem = "no comb of shaft harmonics stands out"
     elif abs(np.log(speed / near_hz)) > REACH:
