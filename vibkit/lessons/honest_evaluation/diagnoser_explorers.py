@@ -10,7 +10,7 @@ from vibkit._internal.validation import Array
 from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import choice, slider
 from vibkit.explorers.handles import drag_point, drag_x
-from vibkit.figures.base import ACCENT, GREY, INK, colour, decoration, figure, markers
+from vibkit.figures.base import ACCENT, GREY, INK, Trace, colour, decoration, figure, markers
 from vibkit.lessons.honest_evaluation import toys
 from vibkit.lessons.honest_evaluation.figures import BELOW, circle, plane
 
@@ -20,19 +20,22 @@ HEALTHY = colour("normal")
 def baseline_toy(extra: int) -> Explorer:
     """Drag `extra` more recordings (1 to 4) that were filed as healthy, beside four good ones."""
 
-    def panel(points: Array, circles: list[tuple[Array, float]], title: str) -> tuple[int, Part]:
+    def panel(
+        points: Array, circles: list[tuple[Array, float]], title: str, *more: Trace
+    ) -> tuple[int, Part]:
         passes = np.any([cdist(toys.FAULTY, [at])[:, 0] < limit for at, limit in circles], axis=0)
         traces = [circle(at, limit, HEALTHY) for at, limit in circles]
         traces.append(markers(*points.T, name="filed as healthy", color=HEALTHY, size=7))
         traces.append(markers(*toys.FAULTY.T, name="faulty", color=ACCENT, size=8, symbol="x"))
-        return int(passes.sum()), plane(traces, title)
+        return int(passes.sum()), plane([*traces, *more], title)
 
     def draw(across: int, up: int) -> list[Part]:
         added = toys.SCATTER[:extra] - toys.SCATTER[:extra].mean(axis=0) + [across, up]
         points = np.vstack([toys.HEALTHY, added])
         circles, aside = toys.checked_circles(points)
         trusted, left = panel(points, [toys.trusting_circle(points)], "Trusting the baseline")
-        checked, right = panel(points, circles, "Checking it first")
+        note = decoration(aside[:, 0], aside[:, 1] + 1.5, mode="text", text="set aside")
+        checked, right = panel(points, circles, "Checking it first", note)
         states = "one operating state" if len(circles) == 1 else "two operating states"
         return [
             f"Trusting it, {trusted} of 6 faults pass as normal. Checking it finds {states}"
@@ -58,9 +61,14 @@ def rule_toy() -> Explorer:
     """Drag one recording among three known conditions."""
     fixed = []
     for name, (centre, limit) in toys.CONDITIONS.items():
-        label = {"text": [name], "textposition": "top center", "marker": {"color": colour(name)}}
+        top = centre[1] + (0.5 if name == "normal" else limit)
         fixed.append(circle(np.array(centre), limit, colour(name)))
-        fixed.append(decoration([centre[0]], [centre[1]], mode="markers+text", **label))
+        fixed.append(markers([centre[0]], [centre[1]], color=colour(name)))
+        fixed.append(
+            decoration(
+                [centre[0] + 0.5], [top], mode="text", text=[name], textposition="top center"
+            )
+        )
     names = list(toys.CONDITIONS)
     limits = {name: limit for name, (_, limit) in toys.CONDITIONS.items()}
 

@@ -32,14 +32,9 @@ from vibkit.lessons.honest_evaluation.features import line_heights
 from vibkit.lessons.honest_evaluation.figures import BELOW, floor_and_line, intervals, recording_map
 from vibkit.signals.statistics import STATISTICS, ten_statistics
 
-OVERLAPS = {
-    0: 10,
-    50: 5,
-    60: 4,
-    70: 3,
-    80: 2,
-    90: 1,
-}  # in %, with how many tenths a window moves on
+# Each overlap in %, with the tenths of a window between starts. Even steps keep the windows in
+# step with the packet tree's downsampling; odd ones make poorer twins, and would give a zigzag.
+OVERLAPS = {0: 10, 20: 8, 40: 6, 60: 4, 80: 2, 90: 1}
 SHARE = {"range": [-0.03, 1.03], "tickformat": ".0%"}
 
 
@@ -82,14 +77,15 @@ def overlap_toy(
             for name, own, color in [("training", ~tested, PALETTE[5]), ("test", tested, ACCENT)]
         ]
         time = {"title": "Time (s)", "range": [0, 2]}
-        down = {"title": "Window", "autorange": "reversed", "dtick": 1 + len(rows) // 8}
-        curve = [accuracy[each, grouped] for each in OVERLAPS]
+        down = {"title": "Window", "range": [len(rows) + 0.6, 0.4], "dtick": 1 + len(rows) // 8}
+        so_far = [each for each in OVERLAPS if each <= overlap]
+        curve = [accuracy[each, grouped] for each in so_far]
         now = accuracy[overlap, grouped]
         traces = [
-            line(list(OVERLAPS), curve, color=INK),
+            line(so_far, curve, color=INK),
             markers([overlap], [now], color=ACCENT, size=11),
         ]
-        x = {"title": "Overlap (%)", "range": [-4, 95]}
+        x = {"title": "Overlap (%)", "range": [-5, 112], "tickvals": list(OVERLAPS)}
         climb = figure(
             traces,
             "Accuracy on pure noise",
@@ -114,7 +110,7 @@ def overlap_toy(
         ]
 
     controls = {
-        "overlap": steps("Overlap (%)", 90, list(OVERLAPS)),
+        "overlap": steps("Overlap (%)", 0, list(OVERLAPS)),
         "grouped": switch("Keep recordings whole", False),
     }
     return Explorer(

@@ -49,8 +49,9 @@ which_shaft = Question(
     answer="On the idler shaft",
 )
 wide_enough = Prediction(
-    "Can a healthy limit accept every healthy recording at a new speed, and no faulty one?",
-    ["by either distance", "only by the largest changes", "only by the pattern", "by neither"],
+    "At a new speed, a limit on the pattern is made just wide enough for every healthy recording. "
+    "How many of the faulty ones does it let through?",
+    ["none", "about a quarter", "most of them"],
 )
 new_load = Question(
     "A pump was always recorded at half load. At full load the verdict is 'unknown', and the "

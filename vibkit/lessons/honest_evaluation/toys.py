@@ -19,6 +19,7 @@ REPEAT, NARROWEST = 4.5, 2.0  # dB
 ORDERS = np.arange(1, 41)
 LINES = {1: (18, -8), 2: (12, 6), 8: (14, 10), 16: (26, -10), 17: (12, 4), 32: (22, 7)}
 FAULT_ORDERS = [5, 10, 14, 15, 20, 25, 30, 35]
+FAULT_SHARES = np.array([0.7, 1, 0.6, 0.9, 0.8, 0.95, 0.5, 0.75])  # of the tallest
 
 
 def trusting_circle(points: Array) -> tuple[Array, float]:
@@ -52,7 +53,7 @@ def toy_heights(new_speed: float = 0, fault: float = 0) -> Array:
     heights = np.zeros(len(ORDERS))
     for order, (height, shift) in LINES.items():
         heights[order - 1] = height + new_speed * shift
-    heights[np.isin(ORDERS, FAULT_ORDERS)] = fault
+    heights[np.isin(ORDERS, FAULT_ORDERS)] = fault * FAULT_SHARES
     return heights
 
 
