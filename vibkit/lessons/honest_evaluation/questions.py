@@ -51,7 +51,7 @@ which_shaft = Question(
 wide_enough = Prediction(
     "At a new speed, a limit on the pattern is made just wide enough for every healthy recording. "
     "How many of the faulty ones does it let through?",
-    ["none", "about a quarter", "most of them"],
+    ["none", "about a third", "most of them"],
 )
 new_load = Question(
     "A pump was always recorded at half load. At full load the verdict is 'unknown', and the "
