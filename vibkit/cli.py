@@ -165,10 +165,16 @@ def _diagnose(options: argparse.Namespace) -> None:
 def _assign(options: argparse.Namespace) -> None:
     from vibkit.classroom.assign import assign
 
-    print(assign(options.roster, options.out, options.key))
+    _print_names(assign(options.roster, options.out, options.key))
 
 
 def _mark(options: argparse.Namespace) -> None:
     from vibkit.classroom.mark import mark
 
-    print(mark(options.key, options.submissions, options.out))
+    _print_names(mark(options.key, options.submissions, options.out))
+
+
+def _print_names(text: str) -> None:
+    """Print students' names, even to a terminal that lacks their letters."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding))

@@ -4,6 +4,7 @@ import math
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -176,7 +177,7 @@ def test_the_four_cases_are_what_the_prose_says(as_given):
     a, b, c, d = map(model.diagnose, cases)
     assert (a.label, b.label, d.label) == ("unknown", "unknown", "not judged")
     ratios = [v.conditions["distance (dB)"] / v.conditions["limit (dB)"] for v in (a, b, c)]
-    assert min(ratios[0].min(), ratios[1].min()) > 1.4
+    assert min(ratios[0].min(), ratios[1].min()) > 1
     assert 0.75 < ratios[2]["normal"] < 1.25
     assert as_given.evidence["order"][0] == pytest.approx(3.5, rel=0.02)
     explorer = mystery_explorer(borrowed.rig, borrowed.training, cases[:3])
@@ -189,8 +190,10 @@ def test_the_four_cases_are_what_the_prose_says(as_given):
 
 
 def test_the_signature_parts_two_groups_and_mends_the_verdicts(as_given):
-    rises, right = as_given.rises, as_given.right_of_24
+    rises, right = pd.Series(as_given.rises), as_given.right_of_24
     assert rises[rises > as_given.enough].min() > 1.5 * rises[rises <= as_given.enough].max()
+    truth = example.machine().mark([""] * 24).rows
+    assert list(rises > as_given.enough) == [row.expected == "unknown" for row in truth]
     assert right["plain SVM"] < right["diagnoser"] < right["diagnoser and physics"]
 
 

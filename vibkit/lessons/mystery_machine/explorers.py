@@ -10,7 +10,7 @@ from vibkit._internal.validation import Array
 from vibkit.dataset import Dataset
 from vibkit.datasets.gearbox import Gearbox
 from vibkit.explorers.base import Explorer, Part
-from vibkit.explorers.controls import choice
+from vibkit.explorers.controls import choice, steps
 from vibkit.figures.audio import listen
 from vibkit.figures.signals import source_of
 from vibkit.lessons.mystery_machine.datasheet import (
@@ -104,11 +104,14 @@ def rehearsal_explorer(rehearsal: pd.DataFrame) -> Explorer:
 
     def draw(model: str) -> list[Part]:
         if not model:
-            return ["Make your prediction, then choose a model.", rehearsal_bars(rehearsal[:0])]
+            return [
+                "Make your prediction, then move the slider to each model.",
+                rehearsal_bars(rehearsal[:0]),
+            ]
         rows = rehearsal.loc[model]
         known = ", ".join(map(str, rows["known: right, of 15"]))
         return [f"Known conditions named rightly, of 15 each time: {known}.", rehearsal_bars(rows)]
 
     models = {name.replace("_svm", " SVM"): name for name in rehearsal.index.unique(0)}
-    controls = {"model": choice("Model", "", {"choose one": ""} | models)}
+    controls = {"model": steps("Model", "", {"hidden": ""} | models)}
     return Explorer(draw, controls, on_site={"model": 1 + len(models)})

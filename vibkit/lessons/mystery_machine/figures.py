@@ -92,7 +92,7 @@ def two_opinions(table: pd.DataFrame, rises: pd.Series, enough: float) -> go.Fig
         look["symbol"] = "x" if verdict == "unknown" else "circle"
         points = markers(rows["distance / limit"], rises[rows.index], name=verdict, **look)
         traces.append(points | {"text": list(rows.index)})
-    y = {"title": "Line / tallest in training", "rangemode": "tozero"}
+    y = {"title": "Rise of the line", "rangemode": "tozero"}
     title = "The model's verdicts, and the line"
     panel = figure(traces, title, "Distance / limit", y, "simulated", height=380)
     return mark(mark(panel, "limit", x=1), "enough", y=enough)

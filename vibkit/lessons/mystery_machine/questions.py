@@ -28,7 +28,7 @@ pile = Question(
     answer="Nothing yet.",
 )
 twins = Prediction(
-    "A and B are both far outside every limit. Do they have the same fault?",
+    "A and B are both outside every limit. Do they have the same fault?",
     ["Yes: both are unknown.", "No: their distances differ.", "The table cannot tell."],
 )
 not_judged = Question(

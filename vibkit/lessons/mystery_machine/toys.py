@@ -12,7 +12,6 @@ from vibkit.explorers.handles import drag_x
 from vibkit.figures.base import (
     ACCENT,
     GREY,
-    INK,
     PALETTE,
     Axis,
     Trace,
@@ -56,7 +55,7 @@ def suspects() -> Explorer:
             figure(traces, "Where each part can put a line", x, y, "computed"),
         ]
 
-    controls = {"order": slider("Line (order)", 10.8, 0.5, 11.5, 0.05)}
+    controls = {"order": slider("Line (order)", 10.8, 0.5, 11.5, 0.01)}
     return Explorer(draw, controls, drag=[drag_x("order")], on_site={"order": 111})
 
 
@@ -93,7 +92,7 @@ def sidebands() -> Explorer:
     def draw(cursor: float) -> list[Part]:
         spacing = cursor - MESH_HZ
         comb = MESH_HZ + spacing * np.arange(-9, 10)
-        is_hit = np.abs(hz[:, None] - comb).min(axis=1) < 1
+        is_hit = np.abs(hz[:, None] - comb).min(axis=1) < 1.5
         hits = decoration(
             hz[is_hit], np.array([*SIDEBANDS.values()])[is_hit], marker={"color": ACCENT, "size": 9}
         )
@@ -118,9 +117,8 @@ def false_alarms() -> Explorer:
         chances = 100 * stats.binom.pmf(counts, KNOWN, rate)
         paint = [ACCENT if k >= count else GREY for k in counts]
         bars = {"type": "bar", "x": counts, "y": chances, "marker": {"color": paint}}
-        bars |= {"texttemplate": "%{y:.0f}", "textposition": "outside", "textfont": {"color": INK}}
         x = {"title": "Recordings turned away", "range": [-0.6, 10.6], "dtick": 1}
-        y = {"title": "Chance (%)", "range": [0, 92]}
+        y = {"title": "Chance (%)", "range": [0, 85]}
         tail = stats.binom.sf(count - 1, KNOWN, rate)
         said = f"{tail:.1%}" if tail >= 0.0005 else "less than 0.1%"
         return [
