@@ -23,6 +23,7 @@ class Folder:
     labels: dict[str, str] = field(default_factory=dict)  #: Of the recordings in subfolders.
     unread: dict[str, ReadError] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)  #: Photos, notes, and the system's files.
+    settings: dict[str, dict[str, Any]] = field(default_factory=dict)  #: What `read` was given.
 
 
 def read_folder(path: str | os.PathLike[str], **options: Any) -> Dataset:
@@ -75,6 +76,7 @@ def read_files(root: Path, options: Mapping[str, Any], loose: bool = True) -> Fo
             option: next((v[key] for key in own if key in v), None) if isinstance(v, Mapping) else v
             for option, v in options.items()
         }
+        folder.settings[name] = {option: v for option, v in settings.items() if v is not None}
         try:
             recording = read(path, **settings).replace(name=name)
             if options.get("shaft_hz") and recording.turns is None:
