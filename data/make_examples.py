@@ -4,6 +4,7 @@ python data/make_examples.py [FOLDER]
 """
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +52,25 @@ def write_phone(path: Path, seed: int) -> None:
     np.savetxt(path, rows, ["%.5f", "%.3f", "%.3f", "%.3f"], ",", header=header, comments="")
 
 
+def joined(first: Recording, then: Recording, at: float) -> Recording:
+    """Return one recording up to `at` seconds, and the other from there on."""
+    return first.replace(signals=np.where(first.time < at, first.signals, then.signals))
+
+
+def write_changes(folder: Path, seeds: Iterator[int]) -> None:
+    """Write the files in which the machine starts late, breaks, or stops."""
+    running = simulate_gearbox(seconds=4, seed=next(seeds))
+    hiss = np.random.default_rng(next(seeds)).normal(0, 0.004, running.signals.shape)
+    still = running.replace(signals=hiss)
+    write_matlab(folder / "normal/run-6.mat", joined(still, running, at=1))
+    day = next(seeds)
+    before = simulate_gearbox(seconds=8, seed=day)
+    after = simulate_gearbox("chipped tooth", severity=SEVERITY, seconds=8, seed=day)
+    write_matlab(folder / "friday.mat", joined(before, after, at=5))
+    running = simulate_gearbox(seconds=4, seed=next(seeds))
+    write_matlab(folder / "saturday.mat", joined(running, still, at=2))
+
+
 def main(folder: Path) -> None:
     seeds = iter(range(100))
     for condition, count in TRAINING.items():
@@ -66,6 +86,7 @@ def main(folder: Path) -> None:
         )
         write_text(folder / f"{name}.csv", recording, limit)
     write_phone(folder / "phone.csv", next(seeds))
+    write_changes(folder, seeds)
 
 
 if __name__ == "__main__":

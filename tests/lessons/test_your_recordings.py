@@ -1,4 +1,4 @@
-"""Lesson 09: its exercises, the example files, uploads, and the steps from files to a report."""
+"""Lesson 09: its toys and prose, the example files, uploads, and the steps to a report."""
 
 import gzip
 import math
@@ -13,7 +13,7 @@ import pytest
 import vibkit as vk
 from tests.support.lessons import ROOT, read
 from vibkit.datasets.examples import example_folder
-from vibkit.lessons.your_recordings import exercises
+from vibkit.lessons.your_recordings import exercises, mishaps, toys
 from vibkit.lessons.your_recordings.explorers import file_explorer, verdict_explorer
 from vibkit.lessons.your_recordings.uploads import UPLOADS, uploader
 from vibkit.lessons.your_recordings.workbench import Workbench, report_button
@@ -33,18 +33,36 @@ def range_from_ends(x, growth):
     return max(abs(growth * end - (growth - 1) * x.mean()) for end in (min(x), max(x)))
 
 
+SLOWER = "is slower, and so is a sixth"
+OTHER_PARAMETERS = {"seed": 1, "max_hz": 1500, "shaft_hz": 24}
+ANSWERS = {
+    "plan": {
+        "right": [plan, lambda rpm, n, rates: [min(rates[rates >= 0.128 * rpm * n]), 480 / rpm]],
+        "wrong": [lambda *given: plan(*given, margin=2), lambda *given: (plan(*given)[0], 1.0)],
+    },
+    "lost": {
+        "right": [lost_from_span, lambda t: sum(np.rint(np.diff(t) / np.median(np.diff(t))) - 1)],
+        "wrong": [lambda t: lost_from_span(t) + 1, lambda t: max(1, lost_from_span(t))],
+    },
+    "headroom": {
+        "right": [range_from_ends, lambda x, k: max(abs(k * x + (1 - k) * np.mean(x)))],
+        "wrong": [
+            lambda x, k: max(k * x + (1 - k) * x.mean()),
+            lambda x, k: abs(x.mean()) + k * max(abs(x - x.mean())),
+        ],
+    },
+}
+
+
 @pytest.mark.parametrize(
     ("exercise", "attempt", "words"),
     [
-        (exercises.plan, plan, "Correct"),
         (exercises.plan, lambda *given: plan(*given, margin=2), "anti-alias"),
-        (exercises.lost, lost_from_span, "Correct"),
         (exercises.lost, lambda t: sum(np.diff(t) > 1.5 * min(np.diff(t))), "counts the gaps"),
-        (exercises.headroom, range_from_ends, "Correct"),
         (exercises.headroom, lambda x, growth: max(abs(x * growth)), "Gravity does not grow"),
     ],
 )
-def test_answers_written_another_way_get_the_right_feedback(exercise, attempt, words):
+def test_feedback_names_the_mistake(exercise, attempt, words):
     assert all(words in repr(exercise.check(attempt, seed)) for seed in range(10))
 
 
@@ -124,9 +142,9 @@ def test_a_refused_upload_says_why_and_leaves_nothing(upload, words):
     assert on_disk() == {}
 
 
-def test_half_an_upload_is_not_a_recording_and_only_uploads_can_be_removed():
+def test_half_an_upload_leaves_nothing_on_disk_and_only_uploads_can_be_removed():
     send("a.csv", b"0123456789", offsets=[0])
-    assert uploader().files == []
+    assert on_disk() == {}
     Path("lesson.txt").write_text("mine")
     assert "error" in ask(uploader(), {"remove": "../lesson.txt"})
     assert Path("lesson.txt").exists()
@@ -134,7 +152,7 @@ def test_half_an_upload_is_not_a_recording_and_only_uploads_can_be_removed():
 
 def test_the_examples_stand_in_only_until_there_is_a_file_or_a_folder():
     bench = Workbench(fs=123)
-    assert bench.uses_examples and len(bench.recordings) == 16
+    assert bench.uses_examples and len(bench.recordings) == 19
     missing = Workbench("nowhere")
     assert not missing.recordings and "does not exist" in repr(missing.files())
 
@@ -150,50 +168,128 @@ def test_the_examples_stand_in_only_until_there_is_a_file_or_a_folder():
     assert "no verdict" in ask(report_button(own), {})["error"]
 
 
+def labels_of(bench):
+    return {name: verdict.label for name, verdict in bench.verdicts.items()}
+
+
+def report_of(bench):
+    """Return the report's markup, without its scripts."""
+    page = gzip.decompress(ask(report_button(bench), {})["buffers"][0]).decode()
+    return re.sub(r"<script.*?</script>", "", page, flags=re.S)
+
+
+def save(name, x, header="Sample rate: 4096 Hz\naxial_g,vertical_g"):
+    (UPLOADS / name).parent.mkdir(parents=True, exist_ok=True)
+    np.savetxt(UPLOADS / name, np.transpose(x), "%.4f", ",", header=header)
+
+
+def healthy(seed, seconds=3):
+    return vk.datasets.simulate_gearbox(seconds=seconds, seed=seed).signals
+
+
 def test_bad_files_are_named_and_the_rest_reach_the_report():
-    folder = shutil.copytree(example_folder(), Path("pump"))
+    folder = shutil.copytree(example_folder(), UPLOADS)
     shutil.copy(folder / "phone.csv", folder / "normal/a phone.csv")
-    shutil.copy(folder / "thursday.csv", folder / "normal/clipped.csv")
+    (folder / "thursday.csv").rename(folder / "normal/clipped.csv")
     shutil.copy(folder / "normal/run-1.mat", folder / "copy.mat")
     (folder / "normal/<b>.csv").write_text("nothing")
-    bench = Workbench(folder)
-    trained, diagnosed = repr(bench.train()), repr(bench.diagnose())
-    assert "Trained on 11 file" in trained
-    assert "normal/a phone.csv" in trained and "normal/clipped.csv (clipping)" in trained
-    assert "copy.mat is a copy of normal/run-1.mat" in diagnosed
-    assert {name: verdict.label for name, verdict in bench.verdicts.items()} == {
-        "copy.mat": "normal",
-        "monday.csv": "normal",
-        "tuesday.csv": "outer race",
-        "wednesday.csv": "unknown",
-        "thursday.csv": "unknown",
-    }
-    page = gzip.decompress(ask(report_button(bench), {})["buffers"][0]).decode()
-    body = page.rpartition("<body>")[2].partition("<section")[0]
-    for words in "YOUR FILES", "normal/&lt;b&gt;.csv", "Not diagnosed", "normal/clipped.csv":
-        assert words in body
-    assert "<b>" not in body
+    (folder / "broken.csv").write_text("nothing")
+    save("short.csv", healthy(50, seconds=0.5))
+    save("stuck.csv", healthy(51)[:, np.minimum(np.arange(12288), 6000)])
+    bench = Workbench()
+    trained, diagnosed = bench.train(), bench.diagnose()
+    assert "Left out of training: The recording 'normal/a phone.csv'" in repr(trained)
+    assert "normal/clipped.csv" in trained.tables["Set aside"]["recording"].tolist()
+    assert "copy.mat holds the same samples as normal/run-1.mat" in repr(diagnosed)
+
+    rows = diagnosed.tables["Verdicts"].set_index("file")
+    refused = ["broken.csv", "phone.csv", "saturday.mat", "short.csv", "stuck.csv"]
+    assert sorted(rows.index[rows["verdict"] == "not judged"]) == refused
+    explorer, page = verdict_explorer(bench), report_of(bench)
+    for name in refused[1:]:
+        sentence, _waveform = explorer.draw(name, 0)
+        assert not re.search("normal|chipped|outer", f"{sentence} {[*rows.loc[name]]}")
+        [row] = [row for row in page.split("<tr") if name in row.partition("</td>")[0]][-1:]
+        assert "not judged" in row.split("</td>")[1]
+    assert rows.loc["short.csv", "data quality"] == "too short"
+    for words in "YOUR FILES", "normal/&lt;b&gt;.csv", "broken.csv is not judged", "a phone.csv":
+        assert words in page
+    assert "normal/<b>" not in page
+
+
+def test_a_setting_belongs_to_the_file_that_it_names_or_says_that_it_names_none():
+    save("old.csv", healthy(0), "axial_g,vertical_g")
+    assert "fs = {'old.csv': 25600}" in repr(Workbench().files())
+    save("next.csv", healthy(1), "axial_g,vertical_g")
+    named = Workbench(fs={"old.csv": 2000})
+    assert list(named.recordings) == ["old.csv"] and "no sampling rate" in named.unread["next.csv"]
+    assert named.files().tables["Files"]["your settings"].tolist() == ["fs=2000"]
+    assert "fs = 2000 names no file, so it was given to all 2" in repr(Workbench(fs=2000).files())
+    assert "not in the folder" in Workbench(fs={"odl.csv": 2000}).unread["odl.csv"]
+
+
+def test_advice_can_be_followed_in_mend_and_every_change_is_noted():
+    shutil.copytree(example_folder() / "normal", UPLOADS / "normal")
+    monday = vk.read(example_folder() / "monday.csv").signals
+    save("renamed.csv", monday, "Sample rate: 4096 Hz\nx (g),z (g)")
+    save("si.csv", 9.80665 * monday, "Sample rate: 4096 Hz\naxial (m/s^2),vertical (m/s^2)")
+
+    def mend(recording):
+        if recording.name == "renamed.csv":
+            recording = recording.replace(channels=["axial_g", "vertical_g"])
+        return recording
+
+    for function, label in (None, "not judged"), (mend, "normal"):
+        bench = Workbench(mend=function)
+        bench.train()
+        assert ("function mend" in repr(bench.diagnose())) == (function is None)
+        assert labels_of(bench) == {"renamed.csv": label, "si.csv": "normal"}
+    shown = bench.files()._repr_html_()
+    assert "Changed by mend" in shown and "converted to g" in shown
+    for faulty in lambda recording: None, lambda recording: 1 / 0:
+        assert "si.csv: your function mend failed" in Workbench(mend=faulty).unread["si.csv"]
+
+
+def test_a_condition_has_one_spelling():
+    send("a.csv", b"one", "Worn belt")
+    assert send("b.csv", b"two", " worn  BELT") == "Saved as Worn belt/b.csv."
+    save("rub/a.csv", healthy(0))
+    save("Rub/b.csv", healthy(1))
+    assert len(set(Workbench().labels.values())) == 1
+
+
+def test_a_tachometer_and_stated_speeds_mix_and_a_second_state_is_pointed_out():
+    for name, run in enumerate([mishaps.run(1), mishaps.run(2), *mishaps.extra_runs(SLOWER)]):
+        save(f"normal/{name}.csv", run.signals, "Sample rate: 4096 Hz\nz (g)")
+    assert "operating state of its own" in repr(Workbench().train())
+    new = mishaps.run(0)
+    key = 5.0 * (new.time * 24 % 1 < 0.1)
+    save("new.csv", [new.signals[0], key], "Sample rate: 4096 Hz\nz (g),key (V)")
+    speeds = {"normal": 24, "normal/2.csv": 18, "normal/3.csv": 18}
+    bench = Workbench(shaft_hz=speeds, tacho={"new.csv": ("key (V)", 1)})
+    assert bench.recordings["new.csv"].shaft_hz == pytest.approx(24, rel=0.01)
+    assert bench.train().tables["Operating states"]["speed (Hz)"].tolist() == [24, 18]
+    bench.diagnose()
+    assert labels_of(bench) == {"new.csv": "normal"}
 
 
 def test_a_note_is_not_counted_as_a_problem():
-    # Of the 16 examples, one is clipped and one has a gap. Gravity alone must not add to those.
+    # Of the 19 examples, one is clipped and one has a gap. Gravity alone must not add to those.
     shutil.copytree(example_folder(), UPLOADS)
     time = np.arange(3000) / 1000
     upright = 1 + np.random.default_rng(0).normal(0, 0.1, len(time))
     np.savetxt(UPLOADS / "upright.csv", np.c_[time, upright], header="time_s acc_g", comments="")
     step = Workbench().quality()
-    assert step.table.query("file == 'upright.csv'")["level"].tolist() == ["note"]
-    assert step.text.startswith("15 of 17 files have no problem. A note needs nothing")
+    assert step.tables["Findings"].query("file == 'upright.csv'")["level"].tolist() == ["note"]
+    assert step.text.startswith("18 of 20 files have no problem. A note needs nothing")
 
 
-def test_a_flaw_that_every_file_has_does_not_stop_training():
+def test_a_baseline_alone_notices_faults_and_a_flaw_in_every_file_does_not_stop_it():
     bench = Workbench(max_hz=3000)
-    assert "want of better: normal/run-1.mat (rate)" in repr(bench.train(healthy_only=True))
+    assert "with a problem: normal/run-1.mat (rate)" in repr(bench.train(healthy_only=True))
     bench.diagnose()
-    assert [bench.verdicts[f"{day}.csv"].label for day in ("monday", "tuesday")] == [
-        "normal",
-        "unknown",
-    ]
+    labels = [labels_of(bench)[name] for name in ("monday.csv", "tuesday.csv", "friday.mat")]
+    assert labels == ["normal", "unknown", "unknown"]
 
 
 def test_speeds_by_name_and_a_nameplate_speed_that_keeps_the_limit_tight():
@@ -220,9 +316,9 @@ def test_the_file_explorer_shows_the_chosen_window_and_never_spans_a_gap():
         sentence, *_, spectrum, _ = explorer.parts
         [trace] = spectrum.data
         assert (trace.x[trace.y.argmax()], trace.y.max()) == pytest.approx((hz, amplitude), 1e-3)
-        assert f"RMS of {amplitude / math.sqrt(2):.3g} g" in sentence
+        assert f"RMS is {amplitude / math.sqrt(2):.3g} g" in sentence
     explorer.controls["file"].value = "monday.csv"
-    assert explorer.error is None and explorer.values["channel"] == "axial_g"
+    assert explorer.error is None and explorer.values["channel"] == "vertical_g"
 
 
 def test_the_five_lines_run_as_printed():
@@ -235,3 +331,96 @@ def test_the_five_lines_run_as_printed():
     (UPLOADS / "tuesday.csv").rename(UPLOADS / "today.csv")
     exec(script, {})
     assert "Verdict: outer race" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_the_sums_by_hand(nb):
+    assert nb.predicted == pytest.approx(2 / 3) == pytest.approx(nb.counted, abs=0.005)
+    assert f"{nb.counted:.1%} of samples" in nb.shown_by("check_quality")
+    assert 1 / nb.steps.mean() < 360 and 1 / nb.ordinary.mean() == pytest.approx(400, rel=1e-3)
+    assert nb.levels.tolist() == [*toys.GOOD_LEVELS, 12]
+    assert nb.by_median < toys.FAULT_LEVEL < nb.levels.max() < nb.by_mean
+
+
+def test_what_the_prose_says_of_the_examples(nb):
+    bench = nb.bench
+    assert (len(bench.labels), len(bench.verdicts)) == (12, 7)
+    flaws = {name: bench.flaws(name) for name in bench.recordings if bench.flaws(name)}
+    phone = "rate, held values" if nb.max_hz else "held values"
+    assert flaws == {"thursday.csv": "clipping", "phone.csv": phone}
+    [(name, _, start, stop, _)] = bench.model.set_aside_.to_numpy()
+    assert (name, start, round(stop)) == ("normal/run-6.mat", 0, 1)
+    assert len(bench.model.notes_) == 1 and len(bench.model.states_) == 3
+    assert labels_of(bench) == {
+        "friday.mat": "chipped tooth",
+        "monday.csv": "normal",
+        "phone.csv": "not judged",
+        "saturday.mat": "not judged",
+        "thursday.csv": "unknown",
+        "tuesday.csv": "outer race",
+        "wednesday.csv": "unknown",
+    }
+    assert bench.verdicts["friday.mat"].changed == pytest.approx((5, 8), abs=1)
+    top = {name: verdict.evidence.head(3) for name, verdict in bench.verdicts.items()}
+    assert (top["thursday.csv"]["change (dB)"] < 0).all()
+    if nb.shaft_hz is None:
+        assert top["tuesday.csv"]["at"][0] == pytest.approx(86, abs=1)
+        assert top["tuesday.csv"]["view"][0].startswith("envelope")
+        assert top["wednesday.csv"]["at"][0] == pytest.approx(330, abs=5)
+
+
+def test_clipping_adds_odd_harmonics_and_a_gap_moves_the_line():
+    sentence, _, spectrum, _ = toys.clipping_toy().parts
+    recorded = spectrum.data[1]
+    assert "67%" in sentence and recorded.y.max() < 0.7
+    assert recorded.y[np.isin(recorded.x, [600, 1000, 1400])].min() > 0.005
+    assert recorded.y[np.isin(recorded.x, [400, 800, 1200])].max() < 1e-6
+    _, _, spectra = toys.gap_toy().parts
+    peaks = [trace.x[trace.y.argmax()] for trace in spectra.data]
+    assert peaks == pytest.approx([25, 20], abs=0.05)
+
+
+def test_the_robust_limit_stays_put():
+    said = [toys.limit_toy().draw(fifth)[0] for fifth in (0, 4, 12, 15)]
+    assert ["passes" in each for each in said] == [False, False, True, True]
+    assert all(each.endswith("median is 3.4 dB: the fault is caught.") for each in said[1:])
+
+
+@pytest.mark.parametrize("moment", np.arange(1, 7.1, 0.75))
+def test_each_mishap_meets_its_check_and_its_verdict(moment):
+    caught = {
+        "the sensor sticks": "“held values”",
+        "the gain jumps": "“clipping”",
+        "the logger pauses": "“gaps”, as a note",
+        "the recording ends": "“too short”" if moment < 2 else "No check",
+        "a spanner is dropped": "No check",
+        "the machine stops": "No check",
+    }
+    checks, verdicts = toys.checks_toy(), toys.verdict_toy()
+    for mishap, words in caught.items():
+        assert words in checks.draw(mishap, moment)[0]
+    said = {
+        "a tooth chips": "unknown",
+        "the machine stops": "not judged",
+        "the sensor sticks": "not judged",
+        "the recording ends": "not judged" if moment < 1.8 else "normal",
+    }
+    for mishap, label in said.items():
+        assert verdicts.draw(mishap, moment)[0].startswith(f"Verdict: {label}")
+    if moment > 3:
+        [shade] = verdicts.draw("a tooth chips", moment)[1].layout.shapes
+        assert shade.x0 == pytest.approx(moment, abs=1.8)
+
+
+@pytest.mark.parametrize(
+    ("baseline", "seconds_aside"),
+    [*zip(mishaps.BASELINES, [0, 2, 0.4, 8, 8, 8, 8, 0], strict=True)],
+)
+def test_no_fifth_run_lets_the_chipped_tooth_pass(baseline, seconds_aside):
+    model = mishaps.trained(baseline)
+    aside = model.set_aside_
+    assert sum(aside["to (s)"] - aside["from (s)"]) == pytest.approx(seconds_aside, abs=0.2)
+    assert len(model.states_) == 1 + (baseline == SLOWER)
+    good, chipped = (model.diagnose(mishaps.run(0, each)) for each in ("normal", "chipped tooth"))
+    assert (good.label, chipped.label) == ("normal", "unknown")
+    distance, limit, _ = chipped.conditions.iloc[0]
+    assert distance > 2 * limit

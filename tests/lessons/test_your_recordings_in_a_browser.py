@@ -19,6 +19,14 @@ FS = 2000
 FAULT = "<b>rub $x$"
 CHANNEL = "<i>acc $y$"
 ODD_NAME = "<img src=x onerror=alert(1)>.csv"
+RESTART_AT_SECOND_CHUNK = """() => {
+  const slice = File.prototype.slice;
+  File.prototype.slice = function (start, end) {
+    const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+    if (start > 0) window.restarted ??= kernel.restart();
+    return slice.call(this, start, end);
+  };
+}"""
 
 
 def write_fan(path, seed, extra_hz=None, seconds=6):
@@ -42,6 +50,17 @@ def upload(page, title, paths):
     return page.locator(".vibkit-log").inner_text()
 
 
+def restart_during_an_upload(page, large, small):
+    """Neither that upload nor the next may wait for a kernel that is gone."""
+    page.evaluate(RESTART_AT_SECOND_CHUNK)
+    for path in large, small:
+        page.get_by_label("To diagnose").set_input_files(path)
+        gone = f"{path.name}: The kernel has stopped or restarted"
+        expect(page.locator(".vibkit-log")).to_contain_text(gone, timeout=60_000)
+    page.evaluate("window.restarted")
+    wait_for_kernel(page)
+
+
 def outputs_after_run_all(page):
     run_all(page)
     expect(page.locator("[data-mime-type$=stderr]")).to_have_count(0)
@@ -58,9 +77,13 @@ def test_uploads_end_in_a_report_that_opens_offline(tmp_path):
     (own / "broken.csv").write_text("The logger was not switched on.\n")
     assert large.stat().st_size > 30e6
 
-    with open_lesson(course, LESSON) as page:
+    with open_lesson(course, LESSON, height=720, width=1280) as page:
         shown = outputs_after_run_all(page)
         assert "SIMULATED EXAMPLES are in use" in shown and "YOUR FILES" not in shown
+
+        restart_during_an_upload(page, large, healthy[0])
+        assert list(course.glob("my_recordings/**/*")) == []
+        run_all(page)
 
         for path in healthy:
             log = upload(page, "Healthy machine", [path])
@@ -84,6 +107,7 @@ def test_uploads_end_in_a_report_that_opens_offline(tmp_path):
         page.keyboard.type(f"fs = {FS}")
         shown = outputs_after_run_all(page)
         assert "Read 9 of 10 files" in shown and "Cannot read broken.csv" in shown
+        assert f"fs = {FS} names no file" in shown and "Judged 3 of 4" in shown
         assert f"train as {FAULT}" in shown and ODD_NAME in shown and CHANNEL in shown
 
         page.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => null)")
@@ -109,7 +133,7 @@ def check_report(page, report):
     page.on("request", lambda request: requests.append(request.url))
     page.on("pageerror", lambda error: errors.append(error))
     page.goto(report.as_uri())
-    rows = page.locator("body > table tr:has(td)").all()
+    rows = page.locator("#recordings tr:has(td)").all()
     verdicts = dict(row.locator("td").all_inner_texts()[:2] for row in rows)
     assert verdicts == {"large.csv": "normal", ODD_NAME: FAULT, "other.csv": "unknown"}
 

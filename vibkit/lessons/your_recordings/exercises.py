@@ -87,6 +87,7 @@ lost = Exercise(
             lambda stamps: np.sum(np.round(np.diff(stamps) / np.diff(stamps).mean()) - 1)
         ),
     },
+    edge_cases=[(np.arange(50) / 100,), (np.delete(np.arange(50), [1, 48]) / 100,)],
     praise="Ignore the gaps, and the rate comes out too low, and every frequency with it.",
 )
 
@@ -123,5 +124,6 @@ headroom = Exercise(
             lambda x, growth: abs(x.mean()) + growth * np.abs(x - x.mean()).max()
         ),
     },
+    edge_cases=[(np.array([-1.3, -0.9, -0.9, -0.9]), 4.0), (np.array([0.7, 1.1, 1.1, 1.1]), 4.0)],
     praise="A range that only just fits the healthy machine clips on the day that matters.",
 )

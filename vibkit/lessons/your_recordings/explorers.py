@@ -2,8 +2,12 @@
 
 from functools import lru_cache
 
+import numpy as np
+
+from vibkit.diagnosis.verdict import NOT_JUDGED
 from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import choice, slider, steps
+from vibkit.explorers.handles import Handle, Place, Values
 from vibkit.figures import verdicts
 from vibkit.figures.audio import listen
 from vibkit.figures.base import INK, Trace, line
@@ -14,6 +18,7 @@ from vibkit.recording import Recording
 from vibkit.signals.statistics import rms, without_offset
 
 WINDOW_SECONDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+VIEWS = {"what changed most": 0, "what changed next most": 1, "the whole file": -1}
 
 
 def file_explorer(bench: Workbench) -> Explorer | Step:
@@ -47,25 +52,39 @@ def file_explorer(bench: Workbench) -> Explorer | Step:
                 compared.append(other.cut(_window(other, window.seconds, 0)))
                 break
         start, stop = samples.start / whole.fs, samples.stop / whole.fs
-        flaws = f" Its problems: {bench.flaws(file)}." if bench.flaws(file) else ""
+        flaws = f" Problems: {bench.flaws(file)}." if bench.flaws(file) else ""
         return [
-            f"{bench.origin} From {start:.2f} to {stop:.2f} s, {file} has an RMS of "
+            f"From {start:.2f} to {stop:.2f} s, the RMS is "
             f"{rms(without_offset(window.signals[0])):.3g} {whole.units[0]}".rstrip()
-            + f", and its bins are {1 / window.seconds:.3g} Hz apart.{flaws}",
-            whole_file(whole, outline(file, channel), start, stop),
+            + f", and bins are {1 / window.seconds:.3g} Hz apart.{flaws}",
+            whole_file(whole, outline(file, channel), (start, stop)),
             close_up(window, start),
             window_spectra(compared),
             listen(window),
         ]
 
+    def travel(now: Values) -> tuple[float, float]:
+        """Return the first middle of the window, and how far it can move, in seconds."""
+        length = bench.recordings[now["file"]].seconds
+        return min(now["seconds"], length) / 2, max(length - now["seconds"], 1e-9)
+
+    def middle(now: Values) -> list[Place]:
+        first, span = travel(now)
+        return [(first + now["position"] * span, None)]
+
+    def moved(now: Values, grip: int, x: float, y: float) -> tuple[float]:
+        first, span = travel(now)
+        return ((x - first) / span,)
+
     file = choice("File", names[0], names)
-    channels = bench.recordings[names[0]].channels
-    channel = choice("Channel", channels[0], channels)
+    first = bench.recordings[names[0]]
+    channel = choice("Channel", _loudest(first), first.channels)
 
     def offer_channels(_change: object) -> None:
-        if channel.options != (own := bench.recordings[file.value].channels):
-            channel.options = own
-            channel.value = own[0]
+        own = bench.recordings[file.value]
+        if channel.options != (options := tuple((name, name) for name in own.channels)):
+            channel.options = options
+            channel.value = _loudest(own)
 
     file.observe(offer_channels, "value")  # before the explorer's own, which then draws
     controls = {
@@ -74,7 +93,7 @@ def file_explorer(bench: Workbench) -> Explorer | Step:
         "seconds": steps("Window", 0.5, {f"{length:g} s": length for length in WINDOW_SECONDS}),
         "position": slider("Position", 0.0, 0.0, 1.0, 0.01, ".0%"),
     }
-    return Explorer(draw, controls, widths=(0.5, 0.5, 1))
+    return Explorer(draw, controls, (0.5, 0.5, 1), drag=[Handle(("position",), 0, middle, moved)])
 
 
 def verdict_explorer(bench: Workbench) -> Explorer | Step:
@@ -83,15 +102,32 @@ def verdict_explorer(bench: Workbench) -> Explorer | Step:
     if not found:
         return Step(bench.origin, "", ("There is no verdict to explain yet.",))
 
-    def draw(file: str) -> list[Part]:
-        verdict, flaws = found[file], bench.flaws(file)
-        doubt = f" Do not rely on this: the file has a problem ({flaws})." if flaws else ""
-        panels = [verdicts.distances(verdict), *verdicts.evidence(verdict, most=2)]
-        for panel in panels:  # each file has its own views, so an old zoom would mislead
-            panel.layout.uirevision = file
-        return [f"{bench.origin} {verdict!r}{doubt}", *panels]
+    @lru_cache(32)
+    def draw(file: str, view: int) -> list[Part]:
+        verdict, recording, flaws = found[file], bench.recordings[file], bench.flaws(file)
+        panels = [] if verdict.label == NOT_JUDGED else [verdicts.distances(verdict)]
+        views = verdicts.evidence(verdict, view + 1) if panels and view >= 0 else []
+        if not views:
+            one = recording.select(_loudest(recording))
+            outline = line(one.time, one.signals[0], color=INK, width=0.7)
+            views = [whole_file(one, outline, verdict.changed)]
+        doubt = (
+            f" Do not rely on this: the file has a problem ({flaws})." if flaws and panels else ""
+        )
+        panels.append(views[-1])
+        for panel in panels:
+            panel.update_layout(height=340, legend={"orientation": "h", "x": 0, "y": -0.3})
+        return [f"{verdict!r}{doubt}", *panels]
 
-    return Explorer(draw, {"file": choice("Diagnosed file", next(iter(found)), found.keys())})
+    controls = {
+        "file": choice("Diagnosed file", next(iter(found)), found.keys()),
+        "view": choice("Show", 0, VIEWS),
+    }
+    return Explorer(draw, controls, (0.5, 0.5))
+
+
+def _loudest(recording: Recording) -> str:
+    return recording.channels[np.ptp(recording.signals, axis=1).argmax()]
 
 
 def _window(recording: Recording, seconds: float, position: float) -> slice:

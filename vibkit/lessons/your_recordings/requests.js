@@ -1,11 +1,17 @@
 // Shared by uploads.js and download.js: uploads.py puts this in front of each.
 const SILENCE = "Python did not answer. Choose Run ▸ Run All Cells, and try again.";
+const GONE = "The kernel has stopped or restarted. Choose Run ▸ Run All Cells, and try again.";
 
 // Returns a function that sends a request to the kernel and resolves with its reply.
 function connect(model, seconds) {
   const waiting = new Map();
+  const widget = model.widget_manager.get_model(model.get("identity"));
   model.on("msg:custom", (reply, buffers) => waiting.get(reply.id)?.(reply, buffers));
-  return (request, buffers = []) => {
+  model.on("comm_live_update", async () => {
+    if (!(await widget).comm_live) waiting.forEach((settle) => settle({ error: GONE }));
+  });
+  return async (request, buffers = []) => {
+    if (!(await widget).comm_live) throw new Error(GONE);
     const id = randomId();
     let timer;
     return new Promise((resolve, reject) => {
@@ -16,7 +22,7 @@ function connect(model, seconds) {
       try {
         model.send({ ...request, id }, undefined, buffers);
       } catch {
-        reject(new Error(SILENCE));
+        reject(new Error(GONE));
       }
     }).finally(() => {
       clearTimeout(timer);

@@ -1,12 +1,13 @@
 """What one step of lesson 09 shows."""
 
 import html
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
-from vibkit._internal.pages import paragraph
+from vibkit._internal.pages import NO_MATHS, paragraph
 from vibkit.figures.base import ACCENT
 
 
@@ -16,8 +17,8 @@ class Step:
 
     origin: str
     text: str
-    problems: tuple[str, ...] = ()
-    table: pd.DataFrame | None = None
+    problems: Sequence[str] = ()
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)  #: By their headings.
 
     def __repr__(self) -> str:
         return "\n".join([self.origin, self.text, *self.problems])
@@ -25,9 +26,8 @@ class Step:
     def _repr_html_(self) -> str:
         parts = [_banner(self.origin), paragraph(self.text) if self.text else ""]
         parts += [paragraph(problem, ACCENT) for problem in self.problems]
-        if self.table is not None and len(self.table):
-            parts.append(_table(self.table))
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        parts += [_table(heading, table) for heading, table in self.tables.items() if len(table)]
+        return f'<div class="{NO_MATHS}">{"".join(parts)}</div>'
 
 
 def _banner(origin: str) -> str:
@@ -36,13 +36,16 @@ def _banner(origin: str) -> str:
     return f'<p style="{style}"><strong>{html.escape(origin)}</strong></p>'
 
 
-def _table(table: pd.DataFrame) -> str:
+def _table(heading: str, table: pd.DataFrame) -> str:
     def row(cells: Any, tag: str) -> str:
         start = f'<{tag} style="text-align: left; max-width: none">'
         return f"<tr>{''.join(f'{start}{html.escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
 
+    table = table.loc[:, (table != "").any()]
     body = "".join(row(cells, "td") for cells in table.itertuples(index=False))
     return (
-        '<div style="max-height: 520px; overflow: auto"><table style="table-layout: auto">'
+        f'<p style="margin: 12px 0 2px"><strong>{html.escape(heading)}</strong></p>'
+        '<div style="max-height: 640px; overflow: auto">'
+        '<table style="table-layout: auto; margin: 0">'
         f"<thead>{row(table.columns, 'th')}</thead><tbody>{body}</tbody></table></div>"
     )

@@ -4,7 +4,6 @@ ipywidgets' FileUpload sends a file as one message, and the server drops any abo
 word. Here a file comes in chunks, and each is acknowledged before the next is sent.
 """
 
-import filecmp
 import gzip
 import os
 import re
@@ -21,7 +20,9 @@ from anywidget import AnyWidget
 from IPython.display import HTML, display
 
 from vibkit._internal.pages import is_still, paragraph
-from vibkit._internal.saving import free_name
+from vibkit._internal.saving import free_name, write_new
+from vibkit.diagnosis.judging import UNKNOWN
+from vibkit.diagnosis.verdict import NOT_JUDGED
 from vibkit.reading.files import is_clutter
 from vibkit.reading.folders import condition_of, recording_files
 
@@ -45,9 +46,11 @@ class _Panel(AnyWidget):
 
     _css = (HERE / "uploads.css").read_text(encoding="utf-8")
     purpose = ""  #: What it does, for pages that have no kernel.
+    identity = traitlets.Unicode().tag(sync=True)  #: By which the page asks if its kernel lives.
 
     def __init__(self, **state: Any) -> None:
-        super().__init__(**state)
+        identity = uuid.uuid4().hex
+        super().__init__(model_id=identity, identity=identity, **state)
         self._answering = threading.Lock()  # JupyterLab runs callbacks on a thread of their own
         self.on_msg(self._reply)
 
@@ -81,15 +84,17 @@ def _script(name: str) -> str:
 
 @dataclass(frozen=True)
 class _Transfer:
-    partial: Path
+    key: str
     wanted: Path
     size: int
+    content: bytearray
 
 
 class Uploader(_Panel):
     """Keep uploaded files in `folder`: in a subfolder per condition, or loose if new (lesson 09).
 
-    A file gets its name only once it is whole. Nothing is ever overwritten or deleted.
+    A file stays in memory until it is whole, so a broken upload leaves nothing behind. Nothing is
+    ever overwritten or deleted.
     """
 
     _esm = _script("uploads.js")
@@ -104,7 +109,7 @@ class Uploader(_Panel):
     def __init__(self, folder: Path) -> None:
         super().__init__(place=folder.name)
         self.folder = folder
-        self._transfers: dict[str, _Transfer] = {}
+        self._transfer: _Transfer | None = None
         self.refresh()
 
     def refresh(self) -> None:
@@ -124,11 +129,7 @@ class Uploader(_Panel):
         key = request["transfer"]
         if request["offset"] == 0:
             self._begin(key, request["condition"], request["name"], request["size"])
-        try:
-            return self._append(key, request["offset"], b"".join(buffers)), []
-        except Exception:
-            self._forget(key)
-            raise
+        return self._append(key, request["offset"], b"".join(buffers)), []
 
     def _begin(self, key: str, condition: str | None, name: str, size: int) -> None:
         if size == 0:
@@ -142,40 +143,34 @@ class Uploader(_Panel):
         if is_clutter(name):
             raise ValueError("Its name is that of a note or picture. Rename it if it is neither.")
         label = "" if condition is None else condition_of(safe_name(condition))
-        if label.casefold() == "unknown":
-            raise ValueError("'unknown' is a verdict. Upload such files as ones to diagnose.")
-        self.folder.mkdir(parents=True, exist_ok=True)
-        partial = self.folder / f".{uuid.uuid4().hex}.partial"
-        partial.touch()
-        self._transfers[key] = _Transfer(partial, self.folder / label / name, size)
+        if label.casefold() in (UNKNOWN, NOT_JUDGED):
+            raise ValueError(f"{label!r} is a verdict. Upload such files as ones to diagnose.")
+        spellings = {each.name.casefold(): each.name for each in self.folder.glob("*/")}
+        wanted = self.folder / spellings.get(label.casefold(), label) / name
+        self._transfer = _Transfer(key, wanted, size, bytearray())
 
     def _append(self, key: str, offset: int, chunk: bytes) -> str:
-        transfer = self._transfers.get(key)
-        end = offset + len(chunk)
-        if not transfer or offset != transfer.partial.stat().st_size or end > transfer.size:
+        transfer, end = self._transfer, offset + len(chunk)
+        is_next = transfer and (transfer.key, len(transfer.content)) == (key, offset)
+        if not (transfer and is_next and end <= transfer.size):
             raise ValueError("Part of it was lost on the way. Upload it again.")
-        with transfer.partial.open("ab") as file:
-            file.write(chunk)
+        transfer.content.extend(chunk)
         if end < transfer.size:
             return ""
-        outcome = self._keep(transfer.partial, transfer.wanted)
-        self._forget(key)
-        return outcome
+        self._transfer = None
+        return self._keep(bytes(transfer.content), transfer.wanted)
 
-    def _keep(self, partial: Path, wanted: Path) -> str:
-        wanted.parent.mkdir(exist_ok=True)
+    def _keep(self, content: bytes, wanted: Path) -> str:
+        wanted.parent.mkdir(parents=True, exist_ok=True)
         for other in recording_files(wanted.parent):
-            if other.parent == wanted.parent and filecmp.cmp(partial, other, shallow=False):
+            may_be_same = other.parent == wanted.parent and other.stat().st_size == len(content)
+            if may_be_same and other.read_bytes() == content:
                 return f"Already here as {other.relative_to(self.folder).as_posix()}."
-        path = partial.rename(free_name(wanted))
+        path = write_new(wanted, content)
         self.changed = True
         self.refresh()
         why = "" if path == wanted else ", since a different file has its name"
         return f"Saved as {path.relative_to(self.folder).as_posix()}{why}."
-
-    def _forget(self, key: str) -> None:
-        if transfer := self._transfers.pop(key, None):
-            transfer.partial.unlink(missing_ok=True)
 
     def _remove(self, name: str) -> str:
         self.refresh()
