@@ -211,7 +211,9 @@ def test_bad_files_are_named_and_the_rest_reach_the_report():
         assert not re.search("normal|chipped|outer", f"{sentence} {[*rows.loc[name]]}")
         [row] = [row for row in page.split("<tr") if name in row.partition("</td>")[0]][-1:]
         assert "not judged" in row.split("</td>")[1]
+        assert bench.flaws(name) in row.partition("</tr>")[0]
     assert rows.loc["short.csv", "data quality"] == "too short"
+    assert "normal/run-6.mat&#39; (normal), from 0 to 1.1 s" in page
     for words in "YOUR FILES", "normal/&lt;b&gt;.csv", "broken.csv is not judged", "a phone.csv":
         assert words in page
     assert "normal/<b>" not in page

@@ -145,5 +145,5 @@ def check_report(page, report):
     text = page.locator("body").inner_text()
     for words in "YOUR FILES", "Cannot read broken.csv", f"fs={FS}", "Data quality", "Settings":
         assert words in text
-    assert page.locator("body img, body b, body i").count() == 0
+    assert page.locator("body img, body i, body b:has-text('rub')").count() == 0
     assert (requests, errors) == ([report.as_uri()], [])
