@@ -11,7 +11,7 @@ import vibkit as vk
 from vibkit.lessons.classifier_cascade import exercises, explorers, figures, toys
 from vibkit.lessons.classifier_cascade.flow import flow, routes
 
-OTHER_PARAMETERS = {"seed": 1}
+OTHER_PARAMETERS = {"seed": 4}  # here a gate per fault notices all of the new fault at any rate
 
 
 def by_projection(points, w, b):
@@ -209,10 +209,14 @@ def test_scarce_faults_spare_the_first_gate_and_a_low_rate_hides_the_new_one(nb)
     assert ribbons("switch fault", 140, "called switch fault") == []
     assert ribbons("none", 140, "called switch fault") != []
     assert ribbons("none", 140, "called normal") == ribbons("none", 20, "called normal") != []
-    strict, usual = (
-        percents(draw("switch fault", "a gate per fault", r, 140)[0]) for r in (0.01, 0.05)
+    each, single = (
+        [percents(draw("switch fault", design, r, 140)[0]) for r in (0.01, 0.3)]
+        for design in ("a gate per fault", "one gate for all")
     )
-    assert strict[0] >= usual[0] and strict[1] < usual[1]
+    for strict, loose in each, single:
+        assert strict[0] > loose[0] and strict[1] <= loose[1]
+    assert single[0][1] < 15 < 50 < min(single[1][1], each[0][1])
+    usual = percents(draw("switch fault", "a gate per fault", 0.05, 140)[0])
     assert usual[2] >= usual[0] and usual[3] == 0
     with pytest.raises(ValueError, match="Raise Records per fault"):
         draw("none", "a gate per fault", 0.05, 10)
