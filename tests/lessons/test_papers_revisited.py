@@ -14,7 +14,7 @@ from vibkit.lessons.papers_revisited.duel import Duel
 from vibkit.lessons.papers_revisited.ledger import Ledger
 from vibkit.papers.gearbox import Kernel
 
-OTHER_PARAMETERS = {"seed": 1, "noise": 0.06, "n_select": 10, "n_train": 10}  # the hardest allowed
+OTHER_PARAMETERS = {"seed": 1, "noise": 0.06, "n_select": 5, "n_train": 1}  # the hardest allowed
 
 
 def by_listing(percent, n):
@@ -152,9 +152,23 @@ def test_no_verdict_is_given_without_evidence():
         Ledger().duel("kpca", [True], [np.nan])
     with pytest.raises(ValueError, match="no claim 'kcpa'"):
         Ledger().numbers("kcpa", 1)
-    for settings in (0.07, 40, 35), (np.nan, 40, 35), (0.01, 4, 35), (0.01, 40, 35.5):
-        with pytest.raises(ValueError, match="Set n"):
-            check_parameters(*settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "accepted", "refused"),
+    [
+        ("seed", [0, 2**32 - 1], [-1, 0.5, 2**32]),
+        ("noise", [0, 0.005, 0.06], [-0.01, 0.07, np.nan]),
+        ("n_select", [5, 80, 1000], [4, 40.0, 1001]),
+        ("n_train", [1, 70, 1000], [0, 35.5, 1001]),
+    ],
+)
+def test_a_parameter_is_refused_by_name_only_past_its_stated_limits(name, accepted, refused):
+    for value in accepted:
+        check_parameters(**OTHER_PARAMETERS | {name: value})
+    for value in refused:
+        with pytest.raises(ValueError, match=f"Set {name} "):
+            check_parameters(**OTHER_PARAMETERS | {name: value})
 
 
 def test_every_claim_has_a_finding_and_every_contest_is_paired(nb):

@@ -165,9 +165,13 @@ PUBLISHED_SPLITS = {
 }
 
 
-def check_parameters(noise: float, n_select: int, n_train: int) -> None:
+def check_parameters(seed: int, noise: float, n_select: int, n_train: int) -> None:
     """Refuse settings at which some of the lesson's experiments have no result (lesson 06)."""
+    if not isinstance(seed, int) or not 0 <= seed < 2**32:
+        raise ValueError("Set seed to a whole number from 0 to 4294967295.")
     if not 0 <= noise <= 0.06:
         raise ValueError("Set noise from 0 to 0.06. With more, the screen may keep no line at all.")
-    if n_select not in range(10, 101) or n_train not in range(10, 101):
-        raise ValueError("Set n_select and n_train to whole numbers from 10 to 100.")
+    if not isinstance(n_select, int) or not 5 <= n_select <= 1000:
+        raise ValueError("Set n_select to a whole number from 5 (one for each fold) to 1000.")
+    if not isinstance(n_train, int) or not 1 <= n_train <= 1000:
+        raise ValueError("Set n_train to a whole number from 1 to 1000.")
