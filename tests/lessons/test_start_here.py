@@ -49,6 +49,11 @@ def test_one_double_fault_is_flagged_and_the_other_often_passes_as_a_bolt(nb):
     assert 0 < nb.counts.loc[list(nb.known), "unknown"].sum() < 30
 
 
+def test_the_switch_fault_is_the_state_most_like_the_loose_bolt(nb):
+    means = vk.mean_spectra(nb.X, nb.y, nb.training.fs)
+    assert means.corr()["loose bolt"].drop("loose bolt").idxmax() == "switch fault"
+
+
 @pytest.fixture
 def explorer(nb):
     return fault_explorer(nb.model, nb.seed + 1)

@@ -9,6 +9,7 @@ softer = Prediction(
         "Its resonances slide up, and carry the lines with them.",
         "Its resonances slide up, and the lines only change in height.",
         "Its resonances slide down, and the lines only change in height.",
+        "Its resonances slide down, and carry the lines with them.",
     ],
 )
 
