@@ -133,6 +133,16 @@ def test_flattening_makes_harmonics_and_nothing_between():
     assert list(toy.draw(0.4)[1].data[0].x[:5]) == [100, 200, 300, 400, 500]
 
 
+def test_the_toy_s_bars_are_the_gain_times_the_free_mass_s_shaking(nb):
+    bars = vk.explorers.resonance_toy([nb.natural_hz]).parts[1].data[0]
+    assert np.interp(nb.force_hz, bars.x, bars.y) == pytest.approx(0.003 * nb.gain, rel=1e-3)
+
+
+def test_hann_widens_a_tone_on_a_bin_to_three_bins():
+    heights = toys.seam().draw(30, "Hann", False)[2].data[0].y
+    assert heights[:5] == pytest.approx([0, 0.5, 1, 0.5, 0], abs=1e-9)
+
+
 def test_softening_further_takes_the_tallest_line_down():
     sentence = vk.explorers.resonance_toy([905, 1040]).draw(0.8, 0.02)[0]
     assert "809 Hz and 930 Hz. The tallest line is at 800 Hz" in sentence

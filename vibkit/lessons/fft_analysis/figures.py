@@ -85,7 +85,7 @@ def leakage(x: Array, fs: float, tapers: Mapping[str, Array], around_hz: float) 
     y = {"title": "Amplitude (g)"} | DECADES
     panels = [
         figure(shapes, "The tapers", "Time (s)", "Weight", "computed"),
-        figure(spectra, "Their spectra", "Frequency (Hz)", y, "computed"),
+        figure(spectra, "The tone's spectrum with each", "Frequency (Hz)", y, "computed"),
     ]
     title = f"One tone at {around_hz:g} Hz, through {len(tapers)} tapers"
     return grid(panels, title, columns=2, height=320)

@@ -44,17 +44,18 @@ bins = Question(
 )
 
 breathing = Question(
-    "A motor's speed drifts very slightly. In spectra with no taper, its line is now 1.0 g tall "
-    "and thin, now 0.65 g tall with a wide skirt. Its RMS never changes. What is going on?",
+    "A motor's speed drifts very slightly. In spectra with no taper, its line is sometimes thin "
+    "and 1.0 g tall, and sometimes 0.65 g tall with a wide skirt. The waveform's height never "
+    "changes. What is going on?",
     {
-        "The vibration is coming and going": "Then the RMS would change too.",
+        "The vibration is coming and going": "Then the waveform's height would change too.",
         "The tone is being aliased": "An alias is in the wrong place, but keeps its full height.",
-        "The tone is now on a bin, now between two": (
+        "The tone moves on and off a bin": (
             "Between bins the seam is bad, and the tone is shared among many bins. A flat-top "
             "taper would read 1.0 g every time."
         ),
     },
-    answer="The tone is now on a bin, now between two",
+    answer="The tone moves on and off a bin",
 )
 
 split = Prediction(
