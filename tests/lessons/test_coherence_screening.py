@@ -247,7 +247,7 @@ def test_the_counts_in_the_text(nb):
 def test_what_segments_cost_and_buy():
     assert vk.Segments.of(1000, 666).noise_level() > 0.95  # two segments
     assert vk.Segments.of(1000, 60).resolution(FS) > 200  # 32 of them
-    assert 20 < vk.Segments.of(1000).resolution(FS) < 100
+    assert round(vk.Segments.of(1000).resolution(FS) / 10) == 6  # bins
 
 
 def test_two_sensors_agree_everywhere_and_two_records_only_at_the_lines(nb):
@@ -261,6 +261,9 @@ def test_coherence_does_not_know_the_class(nb):
     gap = nb.mean_coherence["within"] - nb.mean_coherence["between"]
     assert abs(gap.loc[[900, 1000, 1100]]).max() < 0.03
     assert gap.loc[2000] > 0.06
+    assert nb.mean_coherence.loc[3000:, ["within", "between"]].mean().tolist() == pytest.approx(
+        [1 / 8] * 2, abs=0.015
+    )
 
 
 def test_the_vote_is_decisive(nb):
@@ -306,7 +309,7 @@ def test_the_mystery_spectrum_shows_what_its_feedback_says():
     (curve,) = mystery_spectrum().data
     height = dict(zip(curve.x.round(), curve.y, strict=True))
     assert max(height, key=height.get) == 1000
-    assert height[600] > 3 * height[800]
+    assert height[800] > 3 * height[600]
 
 
 @pytest.mark.parametrize(("seed", "noise"), [(-1, 0.03), (0.5, 0.03), (0, 0.1), (0, "0.03")])

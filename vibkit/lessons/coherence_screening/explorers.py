@@ -46,7 +46,7 @@ def segments_explorer(
             sentence = (
                 f"{count} segments of {1000 * length / fs:.1f} ms: the resolution is "
                 f"{resolution:.0f} Hz and the noise level is {level:.2f}. "
-                f"Here {np.mean(coherence > level):.0%} of the bins lie above it."
+                f"Here {np.mean(coherence > level):.0%} of all bins lie above it."
             )
         return [
             sentence,

@@ -31,6 +31,7 @@ from vibkit.signals.tapers import segment_tapers
 COHERENCE_AXIS = {"title": "Coherence (0 to 1)", "range": [0, 1.05]}
 LEGEND_BELOW = {"orientation": "h", "yref": "container", "y": 0}
 PEN = {"color": "#555555", "width": 0.9}
+LINES_END = 2500  # Hz: the shell has no line above this
 UNION_LANE = 0.6  # the height of the bottom lane of `kept_bins`; each class has a height of 1
 
 
@@ -39,7 +40,7 @@ def kept_bins(
     kept: Mapping[Any, Array],
     source: Source,
     spectra: pd.DataFrame | None = None,
-    max_hz: float = 2500,
+    max_hz: float = LINES_END,
     title: str = "Bins kept by each class",
     unit: str = "g",
 ) -> go.Figure:
@@ -105,7 +106,7 @@ def coherences(hz: Array, named: Mapping[str, Any], title: str) -> go.Figure:
 def two_spectra(hz: Array, first: Array, second: Array) -> go.Figure:
     """Draw the amplitude spectra of two healthy records."""
     named = {"first record": first, "second record": second}
-    x = {"title": "Frequency (Hz)", "range": [0, hz[-1]]}
+    x = {"title": "Frequency (Hz)", "range": [0, LINES_END]}
     panel = curves(hz, named, "Two healthy records", x, "Amplitude (g)", "simulated")
     return panel.update_layout(legend=LEGEND_BELOW)
 
@@ -121,8 +122,8 @@ def votes(hz: Array, shares: Array, n_th: float) -> go.Figure:
 
 def mystery_spectrum() -> go.Figure:
     """Draw the spectrum that the learner is asked to diagnose."""
-    record = simulate_switchgear("loose bolt", seed=3).replace(name="mystery")
-    return spectrum(record, max_hz=2500, title="A record with no label").update_traces(
+    record = simulate_switchgear("switch fault", scatter=0.5, seed=3).replace(name="mystery")
+    return spectrum(record, max_hz=LINES_END, title="A record with no label").update_traces(
         line_color=INK
     )
 
@@ -145,12 +146,12 @@ def coherence_with_limits(
     hz: Array, coherence: Array, noise_level: float, resolution: float, source: Source
 ) -> go.Figure:
     """Draw a coherence with its noise level, and a bar one resolution wide (lesson 02)."""
-    start = 0.7 * hz[-1]
+    start = 0.75 * LINES_END
     bar = decoration([start, start + resolution], [1, 1], mode="lines+text", name="resolution")
     bar |= {"text": ["resolution   ", ""], "textposition": "middle left"}
     bar |= {"line": {"color": ACCENT, "width": 7}, "textfont": {"color": ACCENT}}
     curve = line(hz, coherence, color=INK, width=1.2)
-    x = {"title": "Frequency (Hz)", "range": [0, hz[-1]]}
+    x = {"title": "Frequency (Hz)", "range": [0, LINES_END]}
     panel = figure([curve, bar], "Coherence of the pair", x, COHERENCE_AXIS, source)
     shade = {"type": "rect", "xref": "x domain", "x0": 0, "x1": 1, "y0": 0, "y1": noise_level}
     panel.add_shape(shade | {"fillcolor": GREY, "opacity": 0.15, "line": {"width": 0}})

@@ -13,7 +13,7 @@ more_segments = Prediction(
 )
 
 two_segments = Question(
-    "A colleague uses two segments, finds a coherence of 0.85 at 3,300 Hz, and reports a steady "
+    "A colleague uses two segments, finds a coherence of 0.85 at 2,300 Hz, and reports a steady "
     "line there. What do you say?",
     {
         "Agreed: 0.85 is close to 1.": "Close to 1 means little until you know what chance "
@@ -54,13 +54,13 @@ stricter = Prediction(
 diagnose = Question(
     "Diagnose this spectrum. Compare it with the four lanes of the explorer above.",
     {
-        "normal": "A healthy shell's tallest line is at 900 Hz, and it has none at 300 or 600 Hz.",
-        "switch fault": "Its tallest line is at 1,000 Hz too. But it has a line at 800 Hz and none "
-        "at 600 Hz, and this record has the reverse.",
-        "loose flange": "It has the 600 Hz line, but its tallest is at 1,100 Hz, and it adds lines "
-        "at 400 and 2,000 Hz.",
-        "loose bolt": "The tallest line, at 1,000 Hz, leaves two suspects. The weak line at 600 Hz "
-        "and the gap at 800 Hz decide between them.",
+        "normal": "A healthy shell's tallest line is at 900 Hz, and it has none at 300 Hz.",
+        "switch fault": "The tallest line, at 1,000 Hz, leaves two suspects. The weak line at "
+        "800 Hz, and the lack of one at 600 Hz, decide between them.",
+        "loose flange": "Its tallest line is at 1,100 Hz, and it adds lines at 400, 600 and "
+        "2,000 Hz.",
+        "loose bolt": "Its tallest line is at 1,000 Hz too. But it has a line at 600 Hz and none "
+        "at 800 Hz, and this record has the reverse.",
     },
-    answer="loose bolt",
+    answer="switch fault",
 )
