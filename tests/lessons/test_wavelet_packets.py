@@ -238,9 +238,10 @@ def test_the_tree_by_hand(nb):
 
 
 def test_the_gain_and_the_spill_of_a_sine(as_given):
-    levels = as_given.true_levels
+    levels = as_given.true_rms
     assert vk.rms(as_given.sine_bands[6]) == pytest.approx(2.3, abs=0.05)
-    assert levels[6] == pytest.approx(0.6, abs=0.05)
+    assert levels[6] == pytest.approx(0.58, abs=0.005)
+    assert levels[6] ** 2 / 0.5 == pytest.approx(2 / 3, abs=0.01)
     assert vk.band_edges(4096)[np.argsort(levels)[-2]] + 64 == 1216
     # Independent truth: rebuild band 6's part of the signal, and take its RMS.
     tree = pywt.WaveletPacket(as_given.sine, "db4", "periodization", maxlevel=4)
@@ -253,6 +254,8 @@ def test_only_periodization_keeps_the_energy(nb):
     np.testing.assert_allclose(nb.ratios.loc[[8192, 128], ["periodization", "vibkit"]], 1)
     assert nb.ratios.loc[128, "symmetric"] > 1.1 * nb.ratios.loc[8192, "symmetric"] > 1.1
     assert (nb.ratios.loc[[129, 143], "periodization"] > 1).all()
+    dropped = np.sum(nb.x[128:143] ** 2) / np.sum(nb.x[:143] ** 2)
+    assert nb.ratios.loc[143, "vibkit"] == pytest.approx(1 - dropped)
 
 
 def test_scrambling_keeps_the_spectrum_and_loses_the_kurtosis(nb):

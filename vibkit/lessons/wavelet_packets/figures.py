@@ -115,21 +115,21 @@ def fault_map(features: Array, y: Array, fs: float) -> go.Figure:
     return grid(panels, "Where each fault differs from normal", height=260)
 
 
-def band_levels(levels: Array, fs: float) -> go.Figure:
+def band_rms(sizes: Array, fs: float) -> go.Figure:
     """Draw the true RMS of each band of a computed signal."""
-    hz = _band_centres(fs, int(np.log2(len(levels))))
-    bars = {"type": "bar", "x": hz, "y": levels}
+    hz = _band_centres(fs, int(np.log2(len(sizes))))
+    bars = {"type": "bar", "x": hz, "y": sizes}
     x = {"title": "Frequency (Hz)", "range": [0, fs / 2], "dtick": fs / 16}
-    return figure([bars], "Band levels of one sine", x, "RMS ÷ gain (g)", "computed", height=260)
+    return figure([bars], "One sine, band by band", x, "RMS ÷ gain (g)", "computed", height=260)
 
 
 def mystery_bands() -> go.Figure:
-    """Draw the band levels that the learner is asked to diagnose, beside healthy ones."""
-    levels = {}
+    """Draw the bands' RMS that the learner is asked to diagnose, beside healthy ones."""
+    sizes = {}
     for name, condition in ("normal", "normal"), ("mystery", "outer race"):
         record = simulate_gearbox(condition, severity=2, scatter=0).select("vertical")
-        levels[name] = rms(wavelet_packets(record.signals, "db4", 4)) / gain(4)
-    panel = band_profile(levels, "rms", record.fs, "g", "simulated")
+        sizes[name] = rms(wavelet_packets(record.signals, "db4", 4)) / gain(4)
+    panel = band_profile(sizes, "rms", record.fs, "g", "simulated")
     return panel.update_traces({"line_color": INK}, {"name": "mystery"})
 
 

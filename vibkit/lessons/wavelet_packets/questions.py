@@ -11,7 +11,7 @@ scramble = Prediction(
 window = Question(
     "A bearing ticks every 10 ms. Which STFT window will show the ticks one by one?",
     {
-        "4 ms": "It is shorter than the gap, so some windows hold a tick and some hold none. "
+        "4 ms": "It is shorter than 10 ms, so some windows hold a tick and some hold none. "
         "The price is bins 250 Hz apart.",
         "31 ms": "Every window would hold about three ticks, so all would look alike.",
         "250 ms": "That gives fine bins, and a comb of lines 100 Hz apart. But each window "
@@ -56,8 +56,8 @@ unbalance = Prediction(
 )
 
 diagnose = Question(
-    "Diagnose these band levels, from the vertical sensor. The table of faults at the start of "
-    "the lesson will help.",
+    "Diagnose the mystery record from its bands' RMS on the vertical sensor. The table of faults "
+    "at the start of the lesson will help.",
     {
         "unbalance": "That is a slow sine, so it would raise only the lowest band.",
         "a damaged bearing": "The bands around 1,480 Hz have risen, where the bearing rings. To "
