@@ -20,19 +20,13 @@ from vibkit.diagnosis.distances import rulers_for
 from vibkit.diagnosis.loudness import Loudness, without
 from vibkit.diagnosis.quality import clipped_share, why_unusable
 from vibkit.diagnosis.running import has_stated_speed
-from vibkit.diagnosis.runs import (
-    MANY_RUNS,
-    Run,
-    Summary,
-    at_speed,
-    find_states,
-    neighbour_distances,
-)
+from vibkit.diagnosis.runs import Run, Summary, at_speed, find_states, neighbour_distances
 from vibkit.features.line_spectra import LineSpectra
 from vibkit.recording import Recording
 
 LONGEST_TURNS, SHORTEST_TURNS = 32, 4
 LONGEST_SECONDS, SHORTEST_SAMPLES = 1.8, 64  # a window fits in the 2 s that check_quality asks for
+MANY_RUNS = 8  # with so many, repeats can set the limits, and no blocks of time are needed
 ODD_LEVEL = 18.0  # dB: no load does this at one speed, but a stop or another unit does
 ODD_WINDOW = 1.25  # times the ceiling: a window this far from its own run does not belong to it
 

@@ -11,11 +11,11 @@ from sklearn.metrics import euclidean_distances
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.distances import Ruler
 from vibkit.diagnosis.limits import Limit
-from vibkit.diagnosis.runs import MANY_RUNS, NEIGHBOURS, Run, at_speed
+from vibkit.diagnosis.runs import NEIGHBOURS, Run, at_speed
 
 #: No limit exceeds this plus the allowance: 6 dB by default, which is twice the amplitude.
 WIDEST = 5.0
-NARROWEST = 2.0  # dB, with few runs: they may not show a line drifting across its bin (1.4 dB)
+NARROWEST = 4.0  # allowances, over the root of the number of runs: a few may agree by luck
 WINDOW_NOISE = 2.5  # dB: how far the most changed lines of one window stray by chance
 
 
@@ -53,7 +53,6 @@ class Condition:
         self.groups = np.array([run.group for run in runs])
         states, self.states = np.unique([run.state for run in runs], return_inverse=True)
         self.members = [np.flatnonzero(self.states == state) for state in range(len(states))]
-        self._ranges = [_usual_range(self.means[rows]) for rows in self.members]
         self.limits, self.calibration = self._calibrate(false_alarm)
 
     def knows(self, speed: float) -> bool:
@@ -73,18 +72,11 @@ class Condition:
             gates.append(Gate(measure, self.limits[state], reference))
         return gates[0] if len(gates) == 1 else min(gates, key=lambda gate: gate.measure(row))
 
-    def _against(
-        self, ranked: Array, held_out: Array | None = None
-    ) -> tuple[Callable[[Array], Array], Array]:
+    def _against(self, ranked: Array) -> tuple[Callable[[Array], Array], Array]:
         """Return the distance from the median of one state's nearest runs, and that median."""
         near = ranked[:NEIGHBOURS]
         reference = _median(self.means[near])
         flutter = _median(np.array([self.summaries[row].flutter for row in near]))
-        low, next_low, next_high, high = self._ranges[self.states[near[0]]]
-        if held_out is not None:  # it must not widen the range that it is measured by
-            low = np.where(held_out <= low, next_low, low)
-            high = np.where(held_out >= high, next_high, high)
-        flutter += ((high - low) / 1.68) ** 2  # a normal's middle 60% spans 1.68 deviations
         return partial(self.ruler.distance, reference=reference, flutter=flutter), reference
 
     def _calibrate(self, false_alarm: float) -> tuple[list[Limit], str]:
@@ -96,7 +88,7 @@ class Condition:
             repeats = peers[self.groups[peers] != self.groups[row]]
             if len(repeats):
                 repeated += 1
-                measure, _ = self._against(repeats[np.argsort(apart[row, repeats])], summary.mean)
+                measure, _ = self._against(repeats[np.argsort(apart[row, repeats])])
                 # Runs that agree far better than the parts of one run do must share samples.
                 distances.append(np.fmax(measure(summary.mean), summary.block_distance / 3))
                 windows.append(summary.windows)
@@ -108,17 +100,10 @@ class Condition:
         for rows in self.members:
             runs = len(set(self.groups[rows]))
             decibels = limit.decibels + 2 * self.allowance / (1 + runs)
-            decibels = min(max(decibels, NARROWEST * (runs < MANY_RUNS)), WIDEST + self.allowance)
+            decibels = max(decibels, NARROWEST * self.allowance / runs**0.5)
+            decibels = min(decibels, WIDEST + self.allowance)
             limits.append(replace(limit, decibels=decibels))
         return limits, "recordings" if 2 * repeated > len(distances) else "blocks of time"
-
-
-def _usual_range(means: Array) -> Array:
-    """Each feature's two lowest and two highest values among the middle 60% of runs."""
-    if len(means) < MANY_RUNS:
-        return np.zeros((4, 1), means.dtype)
-    outer = len(means) // 5
-    return np.sort(means, axis=0)[[outer, outer + 1, -outer - 2, -outer - 1]]
 
 
 def _median(rows: Array) -> Array:

@@ -15,7 +15,6 @@ from vibkit.diagnosis.limits import independent
 
 SAME_SPEED = 0.03  # runs whose speeds are this close can be repeats of each other
 NEIGHBOURS = 5  # the most runs that a recording is compared with in one state
-MANY_RUNS = 8  # enough to see what differs from run to run, even if one run is wild
 BLOCK = 3  # the most windows in a block of time
 
 
