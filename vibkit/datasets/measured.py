@@ -31,7 +31,7 @@ SMALL = {
     "cwru_fan_end": "load_hp == 0",
     "adi": "nominal_rpm == 1800 and (label == 'unbalance' or grade != 'light')",
     "brito": "label.notna()",
-    "ims": "`index` % 24 == 0 or `index` > 980",
+    "ims": "`index` % 24 == 0 or `index` > 970",
 }
 
 
@@ -109,7 +109,7 @@ def fetch_ims(subset: str = "all", download: bool = True, **where: Any) -> Datas
     "outer", and "stopped" for the last two files.
 
     Args:
-        subset: "all" (167 files, one an hour), or "small" (44: every fourth, and the last three).
+        subset: "all" (167 files, one an hour), or "small" (46: every fourth, and the last five).
         download: Whether to fetch files that are not on disk.
         where: Keep only some rows of the table, as in label="normal".
     """
