@@ -218,6 +218,7 @@ def test_the_trouble_lies_in_linear_kpca_with_min_max(nb):
     cures = accuracy[["no min-max", "no KPCA"]]
     assert cures.between(0.87, 0.94).all()
     assert accuracy[["linear KPCA, min-max", "not standardised"]].max() < cures.min() - 0.03
+    assert accuracy["70% retained"] > accuracy["linear KPCA, min-max"] + 0.03
     assert nb.winner.accuracy < accuracy["no KPCA"] + 0.04
 
 

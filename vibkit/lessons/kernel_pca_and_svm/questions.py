@@ -39,7 +39,7 @@ far_record = Question(
     "You delete a training record that lies well outside the margin, on its own side, and fit "
     "the SVM again. What does the boundary do?",
     {
-        "It stays where it was": "That record has no trespass, and does not touch the strip. "
+        "It stays where it was": "That record has no trespass, and does not touch the road. "
         "Only support vectors hold the boundary.",
         "It shifts a little, as the class's mean has moved": "The cost contains no mean. Try "
         "moving a pale point in the toy.",
