@@ -1,0 +1,1 @@
+"""The code behind notebooks/11_rotor_faults.ipynb."""
