@@ -66,7 +66,7 @@ def test_a_failing_machine_is_followed_in_time_order_past_bad_files(baseline, tm
         "Recorded 2026-03-11 08:00",
         f"{velocity:.1f} mm/s RMS: zone {vk.severity_zone(velocity, 1, 'flexible')}",
         "Likely cause A bearing defect on the outer race",
-        "plan an inspection",
+        "Plan an inspection of the part",
         "Not judged 2 of 5 files",
     ):
         assert words in summary(out)
@@ -89,6 +89,9 @@ def test_the_exit_status_and_a_second_run_that_overwrites_nothing(baseline, tmp_
     assert run(baseline, tmp_path / "missing.csv", "--out", tmp_path / ".none") == 1
     assert "State not judged" in summary(tmp_path / ".none")
     assert "no file" in run(tmp_path / "missing", tmp_path)
+    (tmp_path / ".bare").mkdir()
+    np.savetxt(tmp_path / ".bare/a.txt", np.sin(np.arange(999)))
+    assert re.match("vibkit: Cannot read a.txt.*--fs", run(tmp_path / ".bare", tmp_path))
     assert "support=" in run(baseline, tmp_path, "--group", 1)
 
 

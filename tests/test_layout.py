@@ -84,7 +84,6 @@ def test_figures_compute_no_transforms():
 def test_a_notebook_imports_only_vibkit_and_its_own_lesson(lesson):
     code = "\n".join(cell.source for cell in read(lesson).cells if cell.cell_type == "code")
     ours = {name for name in names_used(code) if name.split(".")[0] == "vibkit"}
-    ours.discard("vibkit.exercises.compare")  # shows that by hand equals the library
     own = f"vibkit.lessons.{lesson.stem[3:]}."
     assert {name for name in ours if not f"{name}.".startswith(own)} == {"vibkit"}
     assert "vk.lessons" not in code

@@ -22,6 +22,7 @@ from vibkit.recording import Recording
 
 NORMAL, ERROR, ALARM = 0, 1, 3  # argparse has 2 for a command that is mistyped
 REPORT = "vibration-report"
+OPTIONS = "Here, an argument such as fs= or channels= is the option --fs or --channels."
 MOST_SHOWN = 3  # recordings whose evidence is drawn
 MANY_HEALTHY = 20  # with so many, the verdict can be asked for few false alarms
 
@@ -113,9 +114,11 @@ def _trained_on(
         for name in folder.recordings
         if name not in labels
     ]
+    if folder.unread and not healthy:
+        raise ValueError(f"{next(iter(folder.unread.values()))} {OPTIONS}")
     if not healthy:
         advice = "Put them in the folder itself or, beside faults, in a subfolder called normal."
-        raise ValueError(" ".join([f"{root} has no healthy recordings. {advice}", *notes[:3]]))
+        raise ValueError(f"{root} has no healthy recordings. {advice}")
     monitor = Monitor(bearing=bearing).fit(healthy)
     diagnoser = Diagnoser(false_alarm=0.01 if len(healthy) >= MANY_HEALTHY else 0.05)
     diagnoser.fit([folder.recordings[name] for name in labels], list(labels.values()))
@@ -143,6 +146,7 @@ def _summary(survey: Survey, notes: list[str]) -> list[str]:
     lines += survey.unread.values()
     skipped = [each for each in survey.entries if each.state == NOT_JUDGED]
     lines += [f"Not judged: {each.name}. {' '.join(each.why)}" for each in skipped]
+    lines += [OPTIONS] * bool(survey.unread or (skipped and not survey.deciding))
     because = (
         f" ({survey.deciding.name}). {' '.join(survey.deciding.why)}" if survey.deciding else ""
     )

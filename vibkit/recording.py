@@ -228,7 +228,7 @@ class Recording:
         return ValueError(
             f"The recording {self.name!r} has the {what} {list(getattr(self, what))}, but the "
             f"others have {list(theirs)}. Use the same {what} throughout; if only their names "
-            f"differ, use .replace({what}=...)."
+            f"differ, use .replace({what}=...), or give {what}= for a file that states none."
         )
 
 

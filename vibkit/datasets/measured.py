@@ -207,7 +207,8 @@ def _read_brito(path: Path, row: Mapping[str, Any]) -> Recording:
 def _read_ims(path: Path, row: Mapping[str, Any]) -> Recording:
     signals = _centred(np.loadtxt(path).T).astype(np.float32)  # the files hold three decimals
     channels = [f"bearing {number}" for number in range(1, 5)]
-    return Recording(signals, 20_480, channels, "g", row["time"]).with_speed(2000 / 60)
+    recording = Recording(signals, 20_480, channels, "g", row["time"], recorded_at=row["time"])
+    return recording.with_speed(2000 / 60)
 
 
 def _centred(signals: Array) -> Array:

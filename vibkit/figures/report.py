@@ -32,6 +32,7 @@ NEXT_STEPS = {
     "normal": "Nothing now. Measure again at the usual time.",
     "alert": "Check that the speed, load and sensor are as usual, and measure again. If the "
     "alert stays, plan an inspection, and measure more often until then.",
+    "explained": "Plan an inspection of the part named above, and measure more often until then.",
     "danger": "Have the machine inspected now, and decide whether it may go on running.",
     NOT_JUDGED: "Its state is not known. Check the sensor, and measure again while it runs.",
 }
@@ -104,7 +105,7 @@ def page(
         meaning=zone and (zone > "B" or survey.state == "normal") and MEANINGS[zone],
         trend=(panel := trend(survey)) and _as_html(panel),
         causes=causes,
-        next_step=NEXT_STEPS[survey.state],
+        next_step=NEXT_STEPS["explained" if causes and survey.state == "alert" else survey.state],
         sections={row: _section(survey, *pair) for row, pair in shown.items()},
         notes=notes,
         baseline_notes=dict.fromkeys(note for model in survey.models for note in model.notes_),
