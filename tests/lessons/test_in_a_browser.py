@@ -3,13 +3,10 @@
 import pytest
 
 from tests.support.lab import find_chromium, open_lesson
-from tests.support.lessons import is_rewritten
 from tests.support.look import Visit
 
 
 @pytest.mark.skipif(find_chromium() is None, reason="Chromium is not installed")
 def test_explorers_fit_and_no_label_overprints(runnable, tmp_path):
-    if not is_rewritten(runnable):
-        return
     with open_lesson(tmp_path, runnable.name, width=1280, height=720) as page:
         assert Visit(page).tour(moves=False) == []

@@ -10,7 +10,7 @@ import types
 
 import pytest
 
-from tests.support.lessons import LESSONS, is_rewritten, own_tests, read, tagged
+from tests.support.lessons import LESSONS, own_tests, read, tagged
 from vibkit.exercises import Exercise
 
 SEEDS = range(20)
@@ -41,8 +41,6 @@ def test_every_control_moves_and_every_explorer_stands_still(as_given):
 
 
 def test_an_explorer_is_live_on_the_site_in_a_few_megabytes(lesson, as_given):
-    if not is_rewritten(lesson):
-        return
     sizes = "".join(output.get("text", "") for output in as_given.outputs_of("stills")).split()
     assert 0 < sum(map(int, sizes)) < 4e6, "Give an explorer on_site, with few enough stops"
 
@@ -61,8 +59,6 @@ def seen(cell):
 
 
 def test_any_cell_run_again_shows_the_same(lesson, as_given):
-    if not is_rewritten(lesson):
-        return
     pairs = zip(code_cells(as_given.cells_of()), as_given.cells_of("again")[::-1], strict=True)
     changed = [
         first.source
@@ -79,8 +75,6 @@ def names(code, *operations):
 
 
 def test_cells_hold_no_assertion_and_a_shared_name_is_set_once(lesson):
-    if not is_rewritten(lesson):
-        return
     times_set, shared = collections.Counter(), set()
     for cell in code_cells(read(lesson).cells):
         tree = ast.parse(cell.source)
@@ -93,8 +87,6 @@ def test_cells_hold_no_assertion_and_a_shared_name_is_set_once(lesson):
 
 
 def test_what_happened_and_going_deeper_are_folded(lesson):
-    if not is_rewritten(lesson):
-        return
     for cell in read(lesson).cells:
         if cell.cell_type == "markdown":
             assert not re.search(r"^(\*\*|#+ )What happened", cell.source, re.MULTILINE)
@@ -105,7 +97,7 @@ def test_what_happened_and_going_deeper_are_folded(lesson):
 
 
 def test_every_right_answer_passes_and_no_wrong_one(lesson):
-    if not is_rewritten(lesson) or not tagged(read(lesson), "answer"):
+    if not tagged(read(lesson), "answer"):
         return
     module = importlib.import_module(f"vibkit.lessons.{lesson.stem[3:]}.exercises")
     exercises = {name: each for name, each in vars(module).items() if isinstance(each, Exercise)}

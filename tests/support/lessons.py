@@ -27,10 +27,6 @@ def own_tests(lesson):
     return importlib.import_module(f"tests.lessons.test_{lesson.stem[3:]}")
 
 
-def is_rewritten(lesson):
-    return hasattr(own_tests(lesson), "OTHER_PARAMETERS")
-
-
 def read(lesson):
     return nbformat.read(lesson, as_version=4)
 

@@ -59,11 +59,11 @@ def plan(lesson, kind, folder):
     save = f"['save_values'](globals(), {str(folder / 'values')!r})"
     notebook.cells.append(staged("setup", in_kernel("inside.py", save)))
     if kind == "other":
-        return notebook, copy.copy(getattr(lessons.own_tests(lesson), "OTHER_PARAMETERS", None))
+        return notebook, copy.copy(lessons.own_tests(lesson).OTHER_PARAMETERS)
     notebook.cells.append(staged("drive", DRIVE))
     notebook.cells.append(staged("stills", in_kernel("inside.py", "['show_stills']()")))
-    if lessons.is_rewritten(lesson):  # backwards, so that each cell meets what later ones left
-        notebook.cells += [staged("again", source) for source in reversed(code)]
+    # Backwards, so that each cell meets what later ones left.
+    notebook.cells += [staged("again", source) for source in reversed(code)]
     return notebook, None
 
 
