@@ -302,6 +302,8 @@ def test_the_raw_spectrum_misleads_and_the_envelope_does_not(nb):
     assert 3 < np.abs(nb.x).max() < 4
     assert min(height_at(*each, nb.rates["inner"]) for each in raw) > 3 * own
     assert height_at(nb.hz, nb.amplitude, nb.rates["outer"]) > 200 * own
+    depth = height_at(nb.hz, nb.amplitude, nb.rates["outer"]) / nb.amplitude[0]
+    assert depth == pytest.approx(1, abs=0.1)
     assert [round(rate) for rate in nb.rates.values()] == [107, 162, 141]
     assert nb.band[1] < vk.impulsive_band(nb.x, nb.fs)[0] < nb.fs / 2
 
@@ -309,6 +311,7 @@ def test_the_raw_spectrum_misleads_and_the_envelope_does_not(nb):
 def test_a_narrow_band_and_a_ball_fault_show_little(as_given):
     draw = envelope_explorer(as_given.bearings, as_given.bearing).draw
     assert draw(as_given.rows[1], "outer", 3250, 50)[2].data[0].x.max() <= 50
+    assert "tallest line is at 30.0 Hz" in draw(as_given.rows[1], "outer", 3250, 50)[0]
     for row in np.flatnonzero(as_given.bearings.labels == "ball"):
         assert drawn_at(draw(row, "ball", 3250, 1500)[2], as_given.rates["ball"]) < 0.2
 
@@ -329,10 +332,16 @@ def test_six_are_named_and_four_left_open(nb):
     assert (len(table), is_open.sum()) == (10, 4)
     balls = table.loc[table.index.str.startswith("ball"), ["outer", "inner", "ball"]]
     assert "ball" not in set(balls.idxmax(axis=1))
+    quiet = "ball 0.014 in, 0 hp"
+    assert balls.loc[quiet].max() < table.loc["normal, 0 hp", balls.columns].max()
+    assert "knocks" in nb.verdicts[quiet].reason
 
 
 def test_what_the_verdict_can_and_cannot_do(nb):
     assert round(60 * nb.f_0) == 1796
+    assert nb.from_catalogue.frequencies() == pytest.approx(nb.bearing.frequencies(), rel=0.001)
+    inner = nb.verdict.lines.loc["inner"]
+    assert inner["second harmonic"] > 4 * inner["times the floor"]
     assert re.search(r"1796 rpm.*outer: ", nb.shown_by("from_orders"), re.DOTALL)
     assert re.search(r"inner: .*order 5\.38.*did not confirm", nb.shown_by("1200 / 60"))
     with pytest.raises(ValueError, match="29.9. Hz apart, which is too far"):

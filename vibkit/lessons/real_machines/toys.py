@@ -241,6 +241,7 @@ def averaging() -> Explorer:
 
     def draw(count: int) -> list[Part]:
         average = turns[:count].mean(axis=0)
+        left = np.std(average - own)
         traces = [
             line(degrees, average, "average", BLUE),
             line(degrees, own, "the bad tooth alone", INK, dash="dot"),
@@ -248,7 +249,7 @@ def averaging() -> Explorer:
         axes = axis("Shaft angle (degrees)", 0, 360), axis("Acceleration (g)", -3, 3)
         legend = {"orientation": "h", "x": 0, "y": 0, "yanchor": "bottom"}
         return [
-            f"With K = {count}, all but the tooth has an RMS of {np.std(average - own):.2f} g.",
+            f"With K = {count}, the noise and tone that remain have an RMS of {left:.2f} g.",
             figure(traces, "The average of K turns", *axes, "simulated", legend=legend),
         ]
 
