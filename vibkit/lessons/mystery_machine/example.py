@@ -4,7 +4,7 @@ from vibkit.classroom.mystery import Mystery, practice_machine
 from vibkit.datasets.gearbox import Gearbox, simulate_gearbox
 from vibkit.recording import Recording
 
-CASES = {"A": ("inner race", 2.5), "B": ("outer race", 1.2), "C": ("outer race", 0.6)}
+CASES = {"A": ("inner race", 2.5), "B": ("outer race", 1.2), "C": ("outer race", 0.85)}
 
 
 def machine() -> Mystery:
