@@ -186,6 +186,13 @@ def test_components_of_the_gearbox(nb):
     assert between[20:].max() < 0.15
 
 
+def test_the_share_is_shown_only_as_far_as_the_learner_has_dragged(nb):
+    explorer = explorers.share_explorer(nb.pca.explained_share_)
+    assert max(explorer.parts[1].data[-1].y) < 25
+    short, enough = (explorer.draw(nb.pca.n_components_ - k)[1].data[-1].y[-1] for k in (1, 0))
+    assert short < 95 <= enough
+
+
 def test_kernels_of_the_gearbox(nb):
     assert 22 < nb.typical_distance < 27
     assert nb.n_rbf > 320

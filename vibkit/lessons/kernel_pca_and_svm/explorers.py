@@ -80,6 +80,19 @@ def axis_toy() -> Explorer:
     return Explorer(draw, controls, HALVES, drag=drag, on_site={"angle": 37, "stretch": 3})
 
 
+def share_explorer(shares: Array) -> Explorer:
+    """Keep more components, and see their share of the variance. The rest of the curve waits."""
+
+    def draw(kept: int) -> list[Part]:
+        return [
+            f"Components kept: {kept}. They hold {shares[:kept].sum():.1%} of the variance.",
+            figures.retained_share(shares, kept),
+        ]
+
+    controls = {"kept": slider("Components kept", 1, 1, len(shares), 1)}
+    return Explorer(draw, controls, drag=[drag_x("kept")], on_site={"kept": 40})
+
+
 def component_explorer(values: Array, labels: Array) -> Explorer:
     """Show the records on any two of the first forty components."""
 

@@ -9,8 +9,7 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from vibkit._internal.validation import Array
-from vibkit.features.kpca import components_needed
-from vibkit.figures.base import GREY, INK, PALETTE, Trace, decoration, figure, line, mark, markers
+from vibkit.figures.base import GREY, INK, PALETTE, Trace, decoration, figure, line, markers
 from vibkit.figures.points import SYMBOLS, dots, margin_lines
 from vibkit.signals.classes import share_between
 
@@ -95,13 +94,15 @@ def component_map(values: Array, labels: Array, across: int, up: int) -> go.Figu
     return figure(traces, "Each dot is a record", x, y, "simulated", height=420)
 
 
-def retained_share(shares: Array, retain: float) -> go.Figure:
-    """Draw the running total of the components' shares of the variance."""
-    total = line(np.arange(1, len(shares) + 1), 100 * np.cumsum(shares), color=INK)
-    y = {"title": "Variance retained (%)", "range": [0, 115], "dtick": 20}
-    panel = figure([total], "How many components are enough?", "Components kept", y, "simulated")
-    kept = components_needed(shares, retain)
-    return mark(panel, f"{kept} hold {retain:.0%}", x=kept)
+def retained_share(shares: Array, kept: int) -> go.Figure:
+    """Draw the running total of the components' shares of the variance, as far as `kept`."""
+    traces = [
+        line([0, len(shares)], [95, 95], "95%", GREY, dash="dot"),
+        line(np.arange(kept + 1), 100 * np.r_[0, np.cumsum(shares[:kept])], "retained", INK),
+    ]
+    x = {"title": "Components kept", "range": [-5, len(shares) + 5]}
+    y = {"title": "Variance retained (%)", "range": [0, 105], "dtick": 20}
+    return figure(traces, "How many components are enough?", x, y, "simulated")
 
 
 def mystery_kernel(Z: Array) -> go.Figure:
