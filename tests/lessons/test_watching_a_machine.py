@@ -83,6 +83,9 @@ def test_hidden_impacts_raise_the_line_eightfold_and_the_others_by_a_tenth():
     rms, kurtosis, line = toys.impacts().draw(height=0.2)[1].data[0].y
     assert [rms, kurtosis] == pytest.approx([1.1, 1.1], abs=0.02)
     assert round(line) == 8
+    impacts = toys.impacts().draw(height=0.2)[0].data[1].y[:347]  # 4 of the 236 impacts
+    assert np.sqrt(np.mean(impacts**2)) == pytest.approx(0.034, abs=0.002)
+    assert rms == pytest.approx(0.084 / 0.077, abs=0.015)
 
 
 def test_persistence_is_a_better_bargain_than_a_higher_limit():
@@ -113,6 +116,7 @@ def test_the_week(nb):
     assert times.loc[160, "kurtosis"] < 1.05
     assert times.loc[160, "RMS"] == pytest.approx(3, abs=0.2)
     assert nb.defect_line[-1] == pytest.approx(0.16, abs=0.01)
+    assert nb.rms[healthy].std(ddof=1) < 0.02 * nb.rms[healthy].mean()
     assert 2 * nb.rms[healthy].mean() == pytest.approx(0.15, abs=0.005)
     hz, density = vk.power_density(nb.life[np.argmax(hours == 120)].signals[0], nb.fs, nperseg=512)
     assert hz[density.argmax()] == pytest.approx(4400, abs=150)
@@ -172,6 +176,7 @@ def test_the_monitor_alerts_names_the_defect_and_does_not_judge_the_stop(nb):
     assert 96 < (nb.table["defect"] == "outer").idxmax() < 120
     assert (nb.monitor.sigmas, nb.monitor.persistence, nb.monitor.danger) == (6, 2, 4)
     assert nb.monitor.limits_.min() == 0.15
+    assert "bearing 1: 1280-2560 Hz" in nb.table
 
 
 def test_bearing_1_alarms_a_day_before_the_others(nb):
@@ -184,11 +189,14 @@ def test_bearing_1_alarms_a_day_before_the_others(nb):
 def test_velocity_stays_in_zone_a_until_the_last_reading(nb):
     zones = "".join(vk.severity_zone(each, 2, "rigid") for each in nb.velocity)
     assert re.fullmatch("A+B", zones)
-    assert nb.hours[-2] == 163
+    explorer = explorers.zones(nb.hours, nb.velocity, 2, "rigid")
+    assert explorer.parts[1].data[0].x[-1] == 88
+    assert re.fullmatch("With 0.5 hours left: .* zone A.", explorer.draw(nb.hours[-2])[0])
 
 
 def test_the_managers_page_is_shown_and_leaves_no_file(nb):
     (cell,) = (each for each in nb.cells_of() if "managers_page" in each.source)
     page = cell.outputs[-1].data["text/html"]
-    assert all(words in page for words in ("alert", "outer race", "bearing 1", "What to do"))
+    assert all(words in page for words in ("alert", "outer race", "bearing 1"))
+    assert "Plan an inspection of the part" in page
     assert not nb.report.parent.exists()

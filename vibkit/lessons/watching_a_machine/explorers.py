@@ -6,6 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from vibkit._internal.validation import Array
+from vibkit.diagnosis.severity import BOUNDARIES, severity_zone
 from vibkit.explorers import Explorer, Part, choice, drag_x, drag_y, slider, steps, switch
 from vibkit.figures.audio import listen
 from vibkit.figures.base import (
@@ -177,3 +178,23 @@ def forecast(hours: Array, levels: Array, look_back: float = 24) -> Explorer:
 
     controls = {"now": slider("Now (hours)", 112, 96, 160, 4)}
     return Explorer(draw, controls, drag=[drag_x("now")], on_site={"now": 17})
+
+
+def zones(hours: Array, velocity: Array, group: int, support: str) -> Explorer:
+    """Uncover a trend of velocity, over the severity zones of one kind of machine."""
+    edges = BOUNDARIES[group, support]
+    up, title = axis("RMS velocity (mm/s)", 0, 1.2 * edges[-1]), "On a larger machine's zones"
+
+    def draw(now: float) -> list[Part]:
+        past = hours <= now
+        panel = figure([dotted(hours[past], velocity[past])], title, AGE, up, "measured")
+        for zone, edge in zip("BCD", edges, strict=True):
+            mark(panel, f"zone {zone}, from {edge} mm/s", y=edge)
+        panel.update_shapes(label_textposition="start")
+        latest = velocity[past][-1]
+        grade = f"{latest:.2f} mm/s, zone {severity_zone(latest, group, support)}"
+        return [f"With {hours[-1] - now:g} hours left: {grade}.", panel]
+
+    ages = [(f"{hour:g}", hour) for hour in hours[hours >= ONSET - 1].tolist()]
+    controls = {"now": steps("Now (hours)", ages[0][1], ages)}
+    return Explorer(draw, controls, drag=[drag_x("now")], on_site={"now": 22})

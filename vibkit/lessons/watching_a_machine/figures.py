@@ -10,7 +10,6 @@ import plotly.graph_objects as go
 from IPython.display import HTML
 
 from vibkit._internal.validation import Array
-from vibkit.diagnosis.severity import BOUNDARIES
 from vibkit.figures.base import (
     INK,
     PALETTE,
@@ -18,7 +17,6 @@ from vibkit.figures.base import (
     figure,
     grid,
     line,
-    mark,
     markers,
 )
 from vibkit.recording import Recording
@@ -99,17 +97,6 @@ def timelines(hours: Array, tables: Mapping[str, pd.DataFrame]) -> go.Figure:
     up = axis("", len(tables) - 0.5, -0.5) | rows_axis
     legend = {"orientation": "h", "yref": "container", "y": 0}
     return figure(traces, "Each sensor's own monitor", AGE, up, "measured", legend=legend)
-
-
-def zones(hours: Array, velocity: Array, group: int, support: str) -> go.Figure:
-    """Draw a trend of velocity over the severity zones of one kind of machine."""
-    edges = BOUNDARIES[group, support]
-    up = axis("RMS velocity (mm/s)", 0, 1.2 * edges[-1])
-    title = "Bearing 1, on a larger machine's zones"
-    panel = figure([dotted(hours, velocity)], title, AGE, up, "measured")
-    for zone, edge in zip("BCD", edges, strict=True):
-        mark(panel, f"zone {zone}, from {edge} mm/s", y=edge)
-    return panel.update_shapes(label_textposition="start")
 
 
 def managers_page(report: Path) -> HTML:

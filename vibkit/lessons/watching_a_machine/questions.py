@@ -8,10 +8,16 @@ first_sign = Prediction(
     ["A few minutes.", "A few hours.", "About three days.", "From the very first recording."],
 )
 
-steady_climb = Prediction(
-    "Damage to a bearing never mends. Which of the three levels climbs steadily, from the first "
+steady_climb = Question(
+    "Damage to a bearing never mends. Which of these three levels climbs steadily, from the first "
     "damage to the end?",
-    ["The RMS.", "The kurtosis.", "The defect line.", "All three.", "None of them."],
+    {
+        "The RMS.": "Compare hour 120 with hour 132.",
+        "The kurtosis.": "Look at hour 160, with the end under four hours away.",
+        "The defect line.": "It rises first and furthest, but compare hour 120 with hour 132.",
+        "None of them.": "Each one falls back at times, while the damage goes on.",
+    },
+    answer="None of them.",
 )
 
 kurtosis_back = Question(
@@ -79,8 +85,8 @@ rounds = Question(
 )
 
 diagnose = Question(
-    "Diagnose this spectrum. It is the file after the last one that we used, in which the line at "
-    "236 Hz was about 0.16 g tall. Read both axes with care.",
+    "Diagnose this spectrum. In the last file that we used, the envelope's line at 236 Hz was "
+    "about 0.16 g tall. This is the next file. Read both axes with care.",
     {
         "The outer race is as bad as before.": (
             "There is a line near 236 Hz, but hover over it: it is at 240 Hz. And it is about "
@@ -110,7 +116,7 @@ four_alarms = Question(
             "frame all feel the same blows."
         ),
         "Three of the monitors have limits that are too low.": (
-            "They were quiet for nearly five days or more, and then their levels did rise."
+            "Limits that were too low would have given alarms in the healthy days as well."
         ),
     },
     answer="Start with bearing 1, whose vibration probably reaches the others.",
