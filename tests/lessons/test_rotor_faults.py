@@ -81,6 +81,7 @@ def test_the_disc_passes_its_critical_speed():
     toy = toys.on_springs()
     slow, critical, fast = (numbers(toy, rpm=rpm) for rpm in (300, 1510, 3600))
     assert critical == [round(50 / (2 * 0.15)), 90, 1510]
+    assert "critical" not in parts(toy)[0]  # it would give the prediction away
     assert slow[1] < 5 and fast[1] > 170 and 50 < fast[0] < 62
     assert abs(rotor.response(1e6)) == pytest.approx(50, abs=0.01)
     stiffer = numbers(toy, rpm=2000, stiffness=450)

@@ -50,9 +50,9 @@ early_bump = Question(
 )
 
 worse = Prediction(
-    "The measured rig runs once with heavy unbalance, and once with a damaged bearing. Which "
-    "vibrates more?",
-    ["The unbalance", "The bearing", "It depends on the quantity that you measure"],
+    "The measured rig runs once with heavy unbalance, and once with a damaged bearing. In "
+    "acceleration, the bearing's vibration is nearly five times the larger. In velocity...",
+    ["it is still five times the larger", "the two are about equal", "the unbalance is the larger"],
 )
 
 real_misalignment = Prediction(

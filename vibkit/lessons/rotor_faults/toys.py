@@ -53,7 +53,9 @@ def heavy_spot() -> Explorer:
         return [
             f"At {rpm} rpm, {rotor.GRAMS:g} grams at a radius of 100 mm pull with {force:.1f} N.",
             plane(disc, "The disc, turning anticlockwise", "mm", 205, names=SIDEWAYS),
-            figure(wave, "What the bearings feel", x, y, "computed", height=370, **LEGEND_BELOW),
+            figure(
+                wave, "The pull's horizontal part", x, y, "computed", height=370, **LEGEND_BELOW
+            ),
         ]
 
     controls = {
@@ -90,9 +92,11 @@ def on_springs() -> Explorer:
             spot(complex(rpm, lag), "", BLUE),
         ]
         y = axis("1x amplitude (µm)", 0, reach)
+        critical = rotor.critical_rpm(1000 * stiffness)
+        found = f" The critical speed is {critical:.0f} rpm." if rpm > 0.9 * critical else ""
         return [
-            f"The disc swings {abs(across):.0f} µm to each side, {lag:.0f}° behind the pull. "
-            f"The critical speed is {rotor.critical_rpm(1000 * stiffness):.0f} rpm.",
+            f"The disc swings {abs(across):.0f} µm to each side, "
+            f"{lag:.0f}° behind the pull.{found}",
             plane(seen, "The orbit", "µm", reach, "simulated", SIDEWAYS),
             figure(far, "How far, horizontally", SPEED_AXIS, y, "simulated", height=370),
             figure(late, "How late", SPEED_AXIS, LAG_AXIS, "simulated", height=370),
