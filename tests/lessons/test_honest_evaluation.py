@@ -17,6 +17,7 @@ from vibkit.lessons.honest_evaluation import (
     exercises,
     explorers,
     features,
+    questions,
 )
 from vibkit.lessons.honest_evaluation.discriminant import ShrunkLDA
 from vibkit.lessons.honest_evaluation.explorers import split_explorer
@@ -243,6 +244,7 @@ def test_the_accuracy_collapses_on_new_bearings(nb):
     assert np.array_equal(nb.predicted, nb.from_library)
     assert np.mean(nb.predicted == nb.y) == pytest.approx(0.61, abs=0.005)
     assert (nb.right, round(nb.low, 2), round(nb.high, 2)) == (6, 0.35, 0.88)
+    assert nb.gearbox.table["repeat"].value_counts().to_dict() == {1: 20, 2: 4}
     assert nb.quiet.name == "outer 0.014 in, 0 hp"
 
 
@@ -259,16 +261,22 @@ def test_only_what_is_new_tells_the_methods_apart(nb):
 
 def test_the_misfiled_run_is_set_aside_and_moves_no_limit(as_given):
     nb = as_given
-    assert nb.spoiled.set_aside_["recording"].tolist() == ["spur 3, 40 Hz, repeat 1"]
-    assert nb.spoiled.states_.equals(vk.Diagnoser().fit(nb.good).states_)
-    assert "is called: unknown" in nb.shown_by("spoiled.notes_")
-    two = vk.Diagnoser().fit([nb.good[0], nb.by_name["spur 3, 40 Hz, repeat 1"]])
-    assert len(two.states_) == 2 and "check that" in two.notes_[0]
+    assert nb.with_two.set_aside_["recording"].tolist() == ["spur 3, 40 Hz, repeat 1"]
+    assert nb.with_two.states_.equals(vk.Diagnoser().fit(nb.good).states_)
+    assert len(nb.with_one.states_) == 2 and "check that" in nb.with_one.notes_[0]
+    assert re.findall(r"then called (\w+)", nb.shown_by("with_two.notes_")) == ["unknown", "normal"]
+
+
+def test_a_result_is_folded_and_stays_text():
+    page = questions.Result("a < b")._repr_html_()
+    assert re.fullmatch(r"<details(?![^>]* open).*</summary>.*a &lt; b.*</details>", page)
 
 
 def test_the_verdicts_and_their_evidence(nb):
     assert nb.winner == nb.verdict.label == "spur 3"
     assert abs(nb.from_healthy - nb.verdict.conditions.loc["normal", "distance (dB)"]) < 1
+    table = nb.verdict.conditions
+    assert table.loc["normal", "limit (dB)"] == pytest.approx(table.loc["spur 3", "distance (dB)"])
     risen = nb.verdict.evidence.query("`change (dB)` > 0 and channel == 'output side'")["at"]
     assert risen.iloc[:2].tolist() == pytest.approx([16.33, 16.67], abs=0.04)
     assert (nb.stranger.label, nb.stranger.nearest) == ("unknown", "normal")

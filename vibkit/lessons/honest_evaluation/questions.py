@@ -1,6 +1,21 @@
 """Lesson 08's predictions, and its questions that need no code."""
 
+from vibkit._internal.pages import fold, paragraph
 from vibkit.exercises import Prediction, Question
+
+
+class Result:
+    """Sentences that answer a prediction. They stay folded until the learner has chosen."""
+
+    def __init__(self, *sentences: str) -> None:
+        self.sentences = sentences
+
+    def __repr__(self) -> str:
+        return "\n".join(self.sentences)
+
+    def _repr_html_(self) -> str:
+        return fold("Predict first, then open the result", "".join(map(paragraph, self.sentences)))
+
 
 on_noise = Prediction(
     "Every recording becomes random noise, and keeps its label. The same recipe now names...",
@@ -34,8 +49,9 @@ at_a_new_speed = Prediction(
     ["packet statistics", "screened amplitudes", "heights in Hz", "heights in orders"],
 )
 misfiled = Prediction(
-    "A faulty recording is filed among the healthy ones. The diagnoser will...",
-    ["widen its limit to hold it", "set it aside", "learn it as a second healthy state"],
+    "A faulty run is filed as healthy, once beside two healthy runs and once beside just one. "
+    "The diagnoser sets it aside...",
+    ["both times", "only beside two", "only beside one", "neither time"],
 )
 which_shaft = Question(
     "Diagnose this spectrum. The input shaft turns at order 1, the idler at 1/3 and the output at "
