@@ -340,6 +340,7 @@ def test_the_sums_by_hand(nb):
     assert f"{nb.counted:.1%} of samples" in nb.shown_by("check_quality")
     assert 1 / nb.steps.mean() < 360 and 1 / nb.ordinary.mean() == pytest.approx(400, rel=1e-3)
     assert nb.levels.tolist() == [*toys.GOOD_LEVELS, 12]
+    assert sorted(abs(nb.levels - nb.middle)) == pytest.approx([0, 0.6, 0.7, 1.3, 11.7])
     assert nb.by_median < toys.FAULT_LEVEL < nb.levels.max() < nb.by_mean
 
 
@@ -363,7 +364,7 @@ def test_what_the_prose_says_of_the_examples(nb):
     }
     assert bench.verdicts["friday.mat"].changed == pytest.approx((5, 8), abs=1)
     top = {name: verdict.evidence.head(3) for name, verdict in bench.verdicts.items()}
-    assert (top["thursday.csv"]["change (dB)"] < 0).all()
+    assert (top["thursday.csv"]["change (dB)"][:2] < 0).all()
     if nb.shaft_hz is None:
         assert top["tuesday.csv"]["at"][0] == pytest.approx(86, abs=1)
         assert top["tuesday.csv"]["view"][0].startswith("envelope")

@@ -3,7 +3,8 @@
 from vibkit.exercises import Prediction, Question
 
 harmonics = Question(
-    "Last month this fan had one line, at 20 Hz. Today's recording is below. What comes first?",
+    "Diagnose this spectrum. Last month the fan had one line, at 20 Hz, and today's recording is "
+    "below. What do you do first?",
     {
         "Tighten the fan's feet: a row of harmonics means looseness": (
             "Looseness does make harmonics. But would a rattle give the waveform ruler-flat tops, "

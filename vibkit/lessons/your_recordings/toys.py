@@ -75,7 +75,7 @@ def checks_toy() -> Explorer:
         return [said or "No check finds anything.", figures.toy_run(spoiled, "The spoiled run")]
 
     options = [*RECORDER_MISHAPS, "the recording ends", *MACHINE_MISHAPS]
-    controls = {"mishap": choice("Mishap", options[0], options), "moment": _moment()}
+    controls = {"mishap": choice("Mishap", options[0], options), "moment": _moment(6.0)}
     return Explorer(draw, controls, drag=[drag_x("moment")], on_site={"mishap": 6, "moment": 7})
 
 
@@ -136,9 +136,9 @@ def verdict_toy() -> Explorer:
         return [said, figures.toy_run(spoiled, title, shaded)]
 
     options = ["a tooth chips", "the machine stops", "the sensor sticks", "the recording ends"]
-    controls = {"mishap": choice("Mishap", options[0], options), "moment": _moment()}
+    controls = {"mishap": choice("Mishap", options[0], options), "moment": _moment(2.0)}
     return Explorer(draw, controls, drag=[drag_x("moment")], on_site={"mishap": 4, "moment": 7})
 
 
-def _moment() -> ValueWidget:
-    return slider("Moment (s)", 6.0, 1.0, 7.0, 0.25)
+def _moment(start: float) -> ValueWidget:
+    return slider("Moment (s)", start, 1.0, 7.0, 0.25)
