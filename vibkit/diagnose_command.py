@@ -5,6 +5,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from vibkit._internal.progress import track
 from vibkit._internal.saving import write_new
 from vibkit.classroom.spreadsheets import csv_bytes
@@ -56,9 +58,9 @@ def diagnose(options: argparse.Namespace) -> int:
         survey, {row: (each, survey.verdict_on(each)) for row, each in shown.items()}, notes
     )
     report = write_new(options.out / f"{REPORT}-{date.today()}.html", html.encode())
-    table = survey.table().astype(object).fillna("")
-    cells = table.map(lambda cell: float(f"{cell:.4g}") if isinstance(cell, float) else cell)
-    sheet = write_new(report.with_suffix(".csv"), csv_bytes([list(table), *cells.to_numpy()]))
+    table = survey.table()
+    rows = [list(map(_rounded, row)) for row in table.itertuples(index=False)]
+    sheet = write_new(report.with_suffix(".csv"), csv_bytes([list(table), *rows]))
 
     print(*_summary(survey, notes), f"Wrote {report} and {sheet}", sep="\n")
     if survey.state in ("alert", "danger"):
@@ -66,6 +68,12 @@ def diagnose(options: argparse.Namespace) -> int:
     latest = survey.entries[-1:] if survey.deciding and survey.deciding.time else survey.entries
     is_whole = survey.deciding and all(each.state != NOT_JUDGED for each in latest)
     return NORMAL if is_whole and not survey.unread else ERROR
+
+
+def _rounded(cell: object) -> object:
+    if pd.isna(cell):
+        return ""
+    return float(f"{cell:.4g}") if isinstance(cell, float) else cell
 
 
 def _reading_options(options: argparse.Namespace) -> dict[str, Any]:

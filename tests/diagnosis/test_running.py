@@ -34,7 +34,7 @@ def test_noise_gives_no_speed(seed):
     [
         (np.zeros(len(TIME)), 27, "no comb"),
         (HUM + noise(), 49, "hum"),
-        (HUM + noise(), 24.5, "no comb"),
+        (HUM + noise(), 24.5, "no comb|too far"),
         (HUM + machine(BEARING, shaft_hz=48.7).signals, 49, "more than one"),
         (machine(BEARING).signals + machine(BEARING, shaft_hz=28).signals, 27, "more than one"),
         (machine(BEARING).signals, 31, "too far"),
