@@ -100,14 +100,14 @@ def copy_lessons(_app, config):
 def link_glossary(_app, page, text):
     """Put the lessons' glossary on its page, and point their links there."""
 
-    def plain(link):  # JupyterLab's anchors keep capitals and apostrophes, and the site's do not
-        return link[0].lower().replace("'", "").replace("(glossary.md", "(../glossary.md")
+    def plain(link):  # JupyterLab's anchors keep capitals and punctuation, and the site's do not
+        return re.sub("[':]", "", link[0].lower()).replace("(glossary.md", "(../glossary.md")
 
     if page == "glossary":
         glossary = (NOTEBOOKS / "glossary.md").read_text(encoding="utf-8")
         text[0] = re.sub(r"\]\(#[^)]*", plain, glossary)
     elif page.startswith("lessons/"):
-        text[0] = re.sub(r"\]\(glossary\.md[^)]*", plain, text[0])
+        text[0] = re.sub(r"\]\((glossary\.md|#)[^)]*", plain, text[0])
 
 
 def add_scripts(app, page, *_):
