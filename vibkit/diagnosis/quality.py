@@ -58,9 +58,8 @@ def why_unusable(x: Array, fs: float) -> str:
     steps = np.abs(np.diff(x))
     if _is_dead(steps):
         return "it hardly ever changes, so the sensor is dead or unplugged"
-    moves = np.flatnonzero(np.r_[True, steps > 0, True])
-    longest = np.diff(moves).argmax()
-    start, stop = moves[longest : longest + 2]
+    held = np.flatnonzero(np.diff(np.r_[False, steps == 0, False])).reshape(-1, 2) + [0, 1]
+    start, stop = held[np.diff(held).argmax()] if len(held) else (0, 0)
     if stop - start > max(20, STUCK * len(x)) and _held_by_chance(steps) < 0.5:
         return f"it is stuck at one value from {start / fs:.3g} to {stop / fs:.3g} s"
     return ""
