@@ -206,7 +206,8 @@ class Survey:
         if zone in ZONE_STATES and set(found) != {NOT_JUDGED}:
             found.setdefault(ZONE_STATES[zone], []).append(f"Its velocity is in zone {zone}.")
         entry.state = next(s for s in ("danger", "alert", NOT_JUDGED, "normal") if s in found)
-        reasons = found[NOT_JUDGED] if entry.state == NOT_JUDGED else sum(found.values(), [])
+        behind = ("danger", "alert") if entry.state == "danger" else (entry.state,)
+        reasons = [reason for state in behind for reason in found.get(state, [])]
         entry.why = list(filter(None, dict.fromkeys(reasons)))
 
 
