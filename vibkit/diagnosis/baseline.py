@@ -23,6 +23,7 @@ from vibkit.diagnosis.running import has_stated_speed
 from vibkit.diagnosis.runs import Run, Summary, at_speed, find_states, neighbour_distances
 from vibkit.features.line_spectra import LineSpectra
 from vibkit.recording import Recording
+from vibkit.signals.statistics import marked_runs
 
 LONGEST_TURNS, SHORTEST_TURNS = 32, 4
 LONGEST_SECONDS, SHORTEST_SAMPLES = 1.8, 64  # a window fits in the 2 s that check_quality asks for
@@ -74,7 +75,7 @@ class Baseline:
         ceiling: float,
         softness: float,
         lines: int,
-        spectra: type[LineSpectra] = LineSpectra,
+        spectra: type[LineSpectra],
     ) -> None:
         self.normal, self.ceiling = normal, ceiling
         self._aside: list[tuple[str, Any, float, float, str]] = []
@@ -184,7 +185,7 @@ class Baseline:
         apart = [np.median(ruler.distance(sample, row)) for row in sample]
         is_odd = ruler.distance(rows, sample[np.argmin(apart)]) > ODD_WINDOW * self.ceiling
         if each.label == self.normal and len(rows) > 2:
-            for first, last in np.flatnonzero(np.diff(np.r_[False, is_odd, False])).reshape(-1, 2):
+            for first, last in marked_runs(is_odd):
                 when = (spans[first, 0], spans[last - 1, 1])
                 self._leave_out(each, "It is unlike the rest of the recording.", when)
             rows = rows[~is_odd]

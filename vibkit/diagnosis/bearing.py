@@ -9,7 +9,15 @@ import pandas as pd
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.combs import DEEP, HARMONICS, SLIP, Comb, best_comb
 from vibkit.diagnosis.quality import clipped_share, why_unusable
-from vibkit.diagnosis.running import estimate_speed, has_stated_speed, why_stopped
+from vibkit.diagnosis.running import (
+    NAMEPLATE,
+    estimate_speed,
+    has_stated_speed,
+    mean_speed,
+    turns_of,
+    why_stopped,
+)
+from vibkit.diagnosis.verdict import NOT_JUDGED
 from vibkit.kinematics import Bearing
 from vibkit.recording import Recording
 from vibkit.signals.demodulation import Envelopes, envelopes_by_order, overlapping_bands
@@ -21,7 +29,6 @@ DEFECTS = ("outer", "inner", "ball")
 PARTS = {"outer": "the outer race", "inner": "the inner race", "ball": "a ball or roller"}
 FEWEST_TURNS = 20
 LOWEST_RATE = 4000  # Hz, to call a bearing normal
-NAMEPLATE = 0.04  # a stated speed that the vibration cannot confirm may be out by this share
 ESTIMATE = 0.002  # and one that it confirms, by this
 FAINT = 0.55  # a comb of this strength is too weak to name, and too strong to call normal
 LONE = 2.0  # so is a single line this strong
@@ -63,16 +70,14 @@ def diagnose_bearing(
     highest = max(expected[name] for name in DEFECTS)
     recording = _checked(recording, channel, highest, band)
     x, fs = recording.select(channel).signals[0], recording.fs
-    if problem := why_unusable(x, fs) or why_stopped(x, fs, _mean_speed(recording)):
+    if problem := why_unusable(x, fs) or why_stopped(x, fs, mean_speed(recording)):
         reason = f"The channel cannot be judged: {problem}."
         lines = _table(expected, {})
-        return BearingVerdict(
-            "not judged", band or (0, fs / 2), lines, reason, _mean_speed(recording)
-        )
+        return BearingVerdict(NOT_JUDGED, band or (0, fs / 2), lines, reason, mean_speed(recording))
 
     recording, doubt = _with_best_speed(recording)
-    shaft_hz = _mean_speed(recording)
-    angular = by_angle(x, fs, np.asarray(recording.turns))
+    shaft_hz = mean_speed(recording)
+    angular = by_angle(x, fs, turns_of(recording))
     top = min(angular.shape[1] / 2, fs / 2 / shaft_hz)
     if band is None:
         bands = overlapping_bands(top, min_width=3 * highest)
@@ -97,6 +102,17 @@ def diagnose_bearing(
     return BearingVerdict(label, band, _table(expected, combs), reason, shaft_hz)
 
 
+def defect_on(recording: Recording, bearing: Bearing | None, channel: int | str) -> str:
+    """Return the defect that a channel shows, or "" if none does or none can be looked for."""
+    if bearing is None:
+        return ""
+    try:
+        label = diagnose_bearing(recording, bearing, channel).label
+    except ValueError:  # no speed, or too few turns
+        return ""
+    return label if label in DEFECTS else ""
+
+
 def _checked(
     recording: Recording, channel: int | str, highest: float, band: Band | None
 ) -> Recording:
@@ -117,16 +133,12 @@ def _checked(
     return unbroken
 
 
-def _mean_speed(recording: Recording) -> float:
-    return float(1 / np.diff(np.asarray(recording.turns)).mean())
-
-
 def _with_best_speed(recording: Recording) -> tuple[Recording, float]:
     """Refine a stated speed, and return the share by which the speed may still be out."""
     if not has_stated_speed(recording):
         return recording, 0.0
     with suppress(ValueError):
-        return recording.with_speed(estimate_speed(recording, _mean_speed(recording))), ESTIMATE
+        return recording.with_speed(estimate_speed(recording, mean_speed(recording))), ESTIMATE
     return recording, NAMEPLATE
 
 

@@ -1,7 +1,7 @@
 """The diagnoser's one decision: the nearest condition that accepts a recording wins (lesson 08)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -69,7 +69,7 @@ class Judge:
         usual = self.across[self.normal].limit
         if usual is None or not self.across[self.normal].reaches(speed):
             nearest = min(measures, key=lambda label: measures[label](mean))
-            return Judgement(**vars(by_line) | {"nearest": nearest})
+            return replace(by_line, nearest=nearest)
         gates = {
             label: Gate(measures[label], self.across[label].limit or usual, gate.reference)
             for label, gate in gates.items()
@@ -77,7 +77,7 @@ class Judge:
         by_pattern = self._decide(mean, windows, gates, by_pattern=True)
         own = self.across.get(by_pattern.label)
         if own is not None and own.is_exceeded_by(mean):
-            return Judgement(**vars(by_line) | {"nearest": by_pattern.label})
+            return replace(by_line, nearest=by_pattern.label)
         return by_pattern
 
     def share_agreeing(self, rows: Array, judgement: Judgement) -> float:

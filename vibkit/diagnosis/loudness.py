@@ -6,6 +6,7 @@ import numpy as np
 
 from vibkit._internal.validation import Array
 from vibkit.recording import Recording
+from vibkit.signals.statistics import marked_runs
 
 MOMENTS, LONGEST_MOMENT = 40, 0.1  # a moment is this fraction of a recording, or so many seconds
 SHORTEST_MOMENT = 32  # samples: the RMS of fewer is mostly chance
@@ -51,7 +52,7 @@ class Loudness:
 
     def _stretches(self, is_marked: Array, shortest: int = 1) -> list[slice]:
         """Turn marked moments into runs of samples, with the moment on either side."""
-        ends = np.flatnonzero(np.diff(np.r_[False, is_marked, False])).reshape(-1, 2)
+        ends = marked_runs(is_marked)
         ends = np.clip(ends[ends[:, 1] - ends[:, 0] >= shortest] + [-1, 1], 0, len(is_marked))
         return [slice(*pair) for pair in self.edges[ends].tolist()]
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -18,7 +17,7 @@ from vibkit._internal.progress import track
 from vibkit._internal.validation import Array, check_count, check_positive
 from vibkit.dataset import Dataset, named
 from vibkit.diagnosis import alarms
-from vibkit.diagnosis.bearing import DEFECTS, diagnose_bearing
+from vibkit.diagnosis.bearing import defect_on
 from vibkit.diagnosis.copies import find_copies
 from vibkit.diagnosis.explaining import why_not_judged
 from vibkit.diagnosis.loudness import Loudness
@@ -159,7 +158,8 @@ class Monitor(BaseEstimator):
         worst = int(alert.argmax())
         names = [f"{c}: {level}" for c in self.channels_ for level in level_names(self.fs_)]
         rise = 20 / np.log(10) * rises[state].flat[worst]
-        defect = self._defect(recording, worst // alert.shape[1]) if alert.max() > 1 else ""
+        channel = worst // alert.shape[1]
+        defect = defect_on(recording, self.bearing, channel) if alert.max() > 1 else ""
         by_name = dict(zip(names, levels.ravel().tolist(), strict=True))
         return Reading(name, time, "", alert.max(), danger, rise, names[worst], defect, by_name)
 
@@ -223,13 +223,6 @@ class Monitor(BaseEstimator):
         squares = [band_levels(part, self.fs_) ** 2 for part in parts]
         levels = np.sqrt(np.average(squares, axis=0, weights=[part.shape[1] for part in parts]))
         return np.maximum(levels, 1e-6 * levels[:, :1] * [1, 1e-4, 1, 1, 1])  # rounding is no level
-
-    def _defect(self, recording: Recording, channel: int) -> str:
-        with suppress(ValueError):  # no speed, or too few turns
-            if self.bearing:
-                label = diagnose_bearing(recording, self.bearing, channel).label
-                return label if label in DEFECTS else ""
-        return ""
 
 
 def _what_changed(reading: Reading, state: str) -> str:

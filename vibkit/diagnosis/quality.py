@@ -5,6 +5,7 @@ import pandas as pd
 
 from vibkit._internal.validation import Array, check_positive
 from vibkit.recording import Recording
+from vibkit.signals.statistics import marked_runs
 
 RATE_MARGIN = 2.56  # recorders filter out what lies above their rate divided by this
 STUCK = 0.05  # a sensor that holds one value for this share of a recording has stalled
@@ -58,7 +59,7 @@ def why_unusable(x: Array, fs: float) -> str:
     steps = np.abs(np.diff(x))
     if _is_dead(steps):
         return "it hardly ever changes, so the sensor is dead or unplugged"
-    held = np.flatnonzero(np.diff(np.r_[False, steps == 0, False])).reshape(-1, 2) + [0, 1]
+    held = marked_runs(steps == 0) + [0, 1]
     start, stop = held[np.diff(held).argmax()] if len(held) else (0, 0)
     if stop - start > max(20, STUCK * len(x)) and _held_by_chance(steps) < 0.5:
         return f"it is stuck at one value from {start / fs:.3g} to {stop / fs:.3g} s"

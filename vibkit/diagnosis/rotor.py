@@ -9,7 +9,15 @@ import pandas as pd
 
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.quality import clipped_share, why_unusable
-from vibkit.diagnosis.running import estimate_speed, has_stated_speed, why_stopped
+from vibkit.diagnosis.running import (
+    NAMEPLATE,
+    estimate_speed,
+    has_stated_speed,
+    mean_speed,
+    turns_of,
+    why_stopped,
+)
+from vibkit.diagnosis.verdict import NOT_JUDGED
 from vibkit.recording import Recording
 from vibkit.signals.orders import order_spectrum
 from vibkit.signals.spectrum import amplitude_spectrum
@@ -19,7 +27,6 @@ from vibkit.units import parse_unit
 ORDERS = np.array([0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9, 10])
 RISE = 2.0  # a doubling, or 6 dB, is the usual mark of a real change
 SAME_SPEED = 0.05  # within this share, speed alone changes a line far less than a doubling
-NAMEPLATE = 0.04  # a stated speed may be out by this share
 FEWEST_TURNS = 15  # to part whole orders from half orders, with some floor between
 # Velocity is each of these times the angular frequency to this power.
 POWERS = {"acceleration": -1, "velocity": 0, "displacement": 1}
@@ -57,13 +64,13 @@ def diagnose_rotor(recording: Recording, baseline: Recording | Iterable[Recordin
             within 5% of the recording's speed are used.
     """
     recording = _at_best_speed(_motion_channels(recording))
-    shaft_hz = _speed(recording)
+    shaft_hz = mean_speed(recording)
     healthy = _same_speed(baseline, recording)
     if problem := _why_not_judged(recording, healthy):
         empty = pd.DataFrame(columns=COLUMNS).rename_axis("order")
-        return RotorVerdict("not judged", problem, empty, shaft_hz)
+        return RotorVerdict(NOT_JUDGED, problem, empty, shaft_hz)
 
-    top = min(each.fs / 2 * np.diff(_turns(each)).min() for each in [recording, *healthy])
+    top = min(each.fs / 2 * np.diff(turns_of(each)).min() for each in [recording, *healthy])
     if top < 3.5:
         raise ValueError(f"Sample at {8 * shaft_hz:.0f} Hz or more, to see the third harmonic.")
     orders = ORDERS[top >= ORDERS + 0.5]
@@ -143,9 +150,9 @@ def _powers(recording: Recording, orders: Array, top: float) -> tuple[Array, Arr
     They are of the velocity in each line, of the noise to expect there, of the velocity in each
     octave, and of the signal as recorded but without its lines.
     """
-    at, amplitude = order_spectrum(recording.signals, recording.fs, _turns(recording), top)
+    at, amplitude = order_spectrum(recording.signals, recording.fs, turns_of(recording), top)
     step, at, amplitude = at[1], at[at > 1 / 3], amplitude[:, at > 1 / 3]
-    omega = 2 * np.pi * _speed(recording) * at
+    omega = 2 * np.pi * mean_speed(recording) * at
     units = [parse_unit(unit) for unit in recording.units]
     to_mm_s = [
         1000 * unit.size * omega ** POWERS[unit.quantity] if unit.quantity in POWERS else 1 / at
@@ -174,21 +181,9 @@ def _motion_channels(recording: Recording) -> Recording:
     return recording.select(*rows) if rows else recording
 
 
-def _turns(recording: Recording) -> Array:
-    if recording.turns is None:
-        raise ValueError(
-            f"The recording {recording.name!r} has no shaft speed: use .with_speed(hz) on it."
-        )
-    return recording.turns
-
-
-def _speed(recording: Recording) -> float:
-    return float(1 / np.diff(_turns(recording)).mean())
-
-
 def _at_best_speed(recording: Recording) -> Recording:
     """Return the longest unbroken stretch, with a stated speed refined from its vibration."""
-    stated = _speed(recording)
+    stated = mean_speed(recording)
     unbroken = recording.longest_stretch().cut(slice(None))  # the cut drops turns past its ends
     if unbroken.turns is None or len(unbroken.turns) <= FEWEST_TURNS:
         raise ValueError(
@@ -213,16 +208,16 @@ def _same_speed(baseline: Recording | Iterable[Recording], recording: Recording)
     given = [baseline] if isinstance(baseline, Recording) else list(baseline)
     if not given or not all(isinstance(each, Recording) for each in given):
         raise ValueError("baseline must be a healthy Recording, or a list of them.")
-    shaft_hz, like = _speed(recording), (recording.fs, recording.channels, recording.units)
+    shaft_hz, like = mean_speed(recording), (recording.fs, recording.channels, recording.units)
     near = [
         _at_best_speed(_motion_channels(each).matched(*like))
         for each in given
-        if abs(_speed(each) / shaft_hz - 1) <= SAME_SPEED + NAMEPLATE
+        if abs(mean_speed(each) / shaft_hz - 1) <= SAME_SPEED + NAMEPLATE
     ]
-    near = [each for each in near if abs(_speed(each) / shaft_hz - 1) <= SAME_SPEED]
+    near = [each for each in near if abs(mean_speed(each) / shaft_hz - 1) <= SAME_SPEED]
     if near or all(_problems(recording)):  # a stopped machine's speed means nothing
         return near
-    speeds = ", ".join(dict.fromkeys(f"{hz:.3g}" for hz in sorted(map(_speed, given))))
+    speeds = ", ".join(dict.fromkeys(f"{hz:.3g}" for hz in sorted(map(mean_speed, given))))
     raise ValueError(
         f"No baseline is within {SAME_SPEED:.0%} of this recording's speed, {shaft_hz:.3g} Hz: "
         f"they are at {speeds} Hz. Harmonics change with speed, so record one at this speed."
@@ -231,7 +226,7 @@ def _same_speed(baseline: Recording | Iterable[Recording], recording: Recording)
 
 def _problems(recording: Recording) -> list[str]:
     """Say for each channel why it shows no running machine, or give an empty string."""
-    fs, shaft_hz = recording.fs, _speed(recording)
+    fs, shaft_hz = recording.fs, mean_speed(recording)
     return [why_unusable(x, fs) or why_stopped(x, fs, shaft_hz) for x in recording.signals]
 
 

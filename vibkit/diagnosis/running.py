@@ -7,6 +7,7 @@ from vibkit.recording import Recording
 from vibkit.signals.spectrum import amplitude_spectrum
 from vibkit.signals.speed import is_mains, shaft_speed, spectral_lines
 
+NAMEPLATE = 0.04  # a stated speed that the vibration cannot confirm may be out by this share
 FEWEST_LEVELS = 8  # values that a signal must take to be more than the converter's own noise
 TALL = 8  # times the floor: a line that noise never makes
 SHAFT_ORDERS = 40  # shafts, blades and gears have lines below this; electronics mostly above
@@ -25,6 +26,20 @@ def estimate_speed(recording: Recording, near_hz: float) -> float:
         if not (reason := why_stopped(x, unbroken.fs, speed)):
             return speed
     raise ValueError(f"The vibration does not tell the speed: {reason}.")
+
+
+def turns_of(recording: Recording) -> Array:
+    """Return a recording's turns, or raise ValueError if it has none."""
+    if recording.turns is None:
+        raise ValueError(
+            f"The recording {recording.name!r} has no shaft speed: use .with_speed(hz) on it."
+        )
+    return recording.turns
+
+
+def mean_speed(recording: Recording) -> float:
+    """Return the turns made per second, which is what converts orders to Hz."""
+    return float(1 / np.diff(turns_of(recording)).mean())
 
 
 def has_stated_speed(recording: Recording) -> bool:

@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from vibkit.diagnosis.alarms import STATES
-from vibkit.diagnosis.bearing import DEFECTS, PARTS, diagnose_bearing
+from vibkit.diagnosis.bearing import PARTS, defect_on
 from vibkit.diagnosis.diagnoser import Diagnoser
 from vibkit.diagnosis.judging import UNKNOWN
 from vibkit.diagnosis.monitor import Monitor, Reading
@@ -159,14 +159,9 @@ class Survey:
             and entry.label not in (self.diagnoser.normal, UNKNOWN, NOT_JUDGED)
         ):
             found.append(f"It matches the recordings of {entry.label}.")
-        bearing = self.bearing
-        for channel in recording.channels if bearing else ():
-            with suppress(ValueError):  # no speed, or too few turns
-                if (
-                    bearing
-                    and (label := diagnose_bearing(recording, bearing, channel).label) in DEFECTS
-                ):
-                    found.append(f"A bearing defect on {PARTS[label]} shows on {channel}.")
+        for channel in recording.channels:
+            if defect := defect_on(recording, self.bearing, channel):
+                found.append(f"A bearing defect on {PARTS[defect]} shows on {channel}.")
         with suppress(ValueError):  # no baseline at this speed
             rotor = diagnose_rotor(recording, list(self.machine.healthy))
             if rotor.label in ("unbalance", "misalignment", "looseness"):

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from vibkit.figures.base import Source, figure, grid, line
-from vibkit.recording import Recording
+from vibkit.recording import Origin, Recording
 from vibkit.signals.spectrum import Window, amplitude_spectrum
 
 
@@ -68,9 +68,14 @@ def spectrum(
 
 def source_of(recordings: Sequence[Recording]) -> Source:
     """Return "simulated" if any recording is, "measured" if all are, and else "supplied"."""
-    if any(recording.simulated for recording in recordings):
+    return common_source({recording.origin for recording in recordings})
+
+
+def common_source(origins: set[Origin]) -> Source:
+    """Return `source_of` for recordings of which only the origins are at hand."""
+    if "simulated" in origins:
         return "simulated"
-    return "measured" if all(recording.measured for recording in recordings) else "supplied"
+    return "supplied" if "supplied" in origins else "measured"
 
 
 def with_unit(quantity: str, unit: str) -> str:

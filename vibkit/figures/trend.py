@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from vibkit.diagnosis.survey import Survey
 from vibkit.figures.base import GREY, figure, plain
+from vibkit.figures.signals import common_source
 
 STATE_COLOURS = {"normal": "#0072B2", "alert": "#E69F00", "danger": "#D55E00"}
 STATE_SYMBOLS = {"normal": "circle", "alert": "triangle-up", "danger": "square"}
@@ -33,8 +34,7 @@ def trend(survey: Survey) -> go.Figure | None:
         marker = {"color": colour, "size": 6, "symbol": STATE_SYMBOLS[state]}
         points = {"x": at[own], "y": heights[own], "text": names[own], "mode": "markers"}
         traces += [points | {"name": state, "marker": marker, "showlegend": True}] * bool(own.any())
-    origins = {each.origin for each in survey.entries}
-    source = "simulated" if "simulated" in origins else min(origins - {"measured"} or origins)
+    source = common_source({each.origin for each in survey.entries})
     scale = {"type": "log", "dtick": "D2"} if survey.monitor else {"rangemode": "tozero"}
     x = "Time" if is_timed else "Recording"
     return figure(traces, title, x, {"title": y} | scale, source, height=220)

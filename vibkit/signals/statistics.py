@@ -32,6 +32,11 @@ def ratio(top: Array, bottom: Array) -> Array:
     return top / np.where(bottom == 0, np.inf, bottom)
 
 
+def marked_runs(is_marked: Array) -> Array:
+    """Return the start and the stop of each run of True, shaped (run, 2)."""
+    return np.flatnonzero(np.diff(np.r_[False, is_marked, False])).reshape(-1, 2)
+
+
 def running_median(x: Array, width: int) -> Array:
     """Return the median of the `width` values around each one, with the ends mirrored.
 
