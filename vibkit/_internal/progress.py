@@ -13,10 +13,17 @@ Result = TypeVar("Result")
 
 def track(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
     """Pass `items` through, with a bar once they have taken two seconds."""
+    return progress_bar(what, total, items)
+
+
+def progress_bar(
+    what: str, total: int | None, items: Iterable[Item] | None = None, delay: float = 2
+) -> "tqdm[Item]":
+    """Return a bar that shows at its first `update` after `delay` seconds, or at once for 0."""
     # A text bar, as a widget would leave an error behind in a saved notebook. Jupyter paints
     # stderr red, so there it goes to stdout.
     stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    return tqdm(items, what, total, leave=False, file=stream, position=0, delay=2, ncols=80)
+    return tqdm(items, what, total, leave=False, file=stream, position=0, delay=delay, ncols=80)
 
 
 def run_all(

@@ -1,21 +1,22 @@
 """Kernel PCA that keeps as many components as a share of the variance needs."""
 
-from collections.abc import Callable
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.decomposition import PCA, KernelPCA
 
 from vibkit._internal.validation import Array, check_count, check_positive, check_share
+from vibkit.features.components import (
+    NO_DIFFERENCE,
+    KernelComponents,
+    leading_eigenvectors,
+    signs_of,
+)
 from vibkit.features.inputs import checked_features
+from vibkit.features.kernels import DotProducts
 
 KERNELS = ("linear", "rbf", "poly")
-NO_DIFFERENCE = (
-    "The kernel sees no difference between the records. Check that they vary, "
-    "and standardise the features or raise gamma."
-)
 MOST_RECORDS = 15_000  # a non-linear kernel needs a record-by-record matrix: 1.8 GB at this size
 
 
@@ -66,41 +67,35 @@ class RetainedKPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
             raise ValueError(NO_DIFFERENCE)
         # Only the polynomial kernel depends on the origin; the others are more exact near it.
         self.origin_ = 0 if self.kernel == "poly" else X.mean(axis=0)
-        if self.kernel == "linear":  # this needs no record-by-record matrix
-            self.pca_ = PCA(svd_solver="full")
-            scores = self.pca_.fit_transform(X - self.origin_)
+        X = X - self.origin_
+        if self.kernel == "linear" and X.shape[1] <= len(X):
+            # The feature-by-feature matrix has the same eigenvalues, and is smaller.
+            self.records_: Array | None = None
+            self.eigenvalues_, axes = leading_eigenvectors(X.T @ X, self.retain)
+            self.axes_ = axes * signs_of(X @ axes)
+            scores = X @ self.axes_
         else:
-            settings = {"gamma": self.gamma, "degree": self.degree, "coef0": self.coef0}
-            self.pca_ = KernelPCA(kernel=self.kernel, **settings)
-            scores = self._guarded(self.pca_.fit_transform, X)
-        values = np.sum(scores**2, axis=0)
-        self.eigenvalues_ = values[values > 1e-12 * values.max(initial=0)]
-        if len(self.eigenvalues_) == 0:
-            raise ValueError(NO_DIFFERENCE)
-        self.explained_share_ = self.eigenvalues_ / values.sum()
-        self.n_components_ = components_needed(self.explained_share_, self.retain)
-        scores = scores[:, : self.n_components_]
-        # A component's sign is arbitrary. Fixing it keeps figures from flipping.
-        self.signs_ = np.sign(scores[np.abs(scores).argmax(axis=0), np.arange(self.n_components_)])
-        return scores * self.signs_
+            self.records_ = X
+            self.components_ = KernelComponents(self._kernel(X, X), self.retain)
+            self.eigenvalues_, scores = self.components_.eigenvalues, self.components_.scores()
+        self.explained_share_ = self.eigenvalues_ / self.eigenvalues_.sum()
+        self.n_components_ = scores.shape[1]
+        return scores
 
     def transform(self, X: ArrayLike) -> Array:
         """Return the records' scores on the kept components."""
-        X = checked_features(self, X, fitting=False)
-        return self._guarded(self.pca_.transform, X)[:, : self.n_components_] * self.signs_
+        X = checked_features(self, X, fitting=False) - self.origin_
+        if self.records_ is None:
+            return X @ self.axes_
+        return self.components_.scores_of(self._kernel(X, self.records_))
 
     @property
     def _n_features_out(self) -> int:
         return self.n_components_
 
-    def _guarded(self, step: Callable[[Array], Array], X: Array) -> Array:
-        try:
-            with np.errstate(over="raise"):
-                return np.asarray(step(X - self.origin_))
-        except FloatingPointError:
-            raise ValueError(
-                "The kernel overflows. Standardise the features or lower the degree."
-            ) from None
+    def _kernel(self, X: Array, training: Array) -> Array:
+        gamma = 1 / X.shape[1] if self.gamma is None else self.gamma
+        return DotProducts.of(X, training).kernel(self.kernel, gamma, self.degree, self.coef0)
 
     def _check_settings(self, n_records: int) -> None:
         if self.kernel not in KERNELS:
@@ -117,9 +112,3 @@ class RetainedKPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
                 f"{n_records:,} records pass the limit of {MOST_RECORDS:,} for a non-linear "
                 "kernel. Fit on a random subset, or use kernel='linear'."
             )
-
-
-def components_needed(explained_share: Array, retain: float) -> int:
-    """Return how many of the leading shares it takes to reach `retain`."""
-    enough = int(np.searchsorted(np.cumsum(explained_share), retain - 1e-12)) + 1
-    return min(enough, len(explained_share))

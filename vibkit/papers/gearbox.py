@@ -6,7 +6,7 @@ lacks the grids' base and the kernels' formulas, so those in `Kernel` and `C_VAL
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -14,14 +14,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
+from sklearn.metrics import euclidean_distances
 from sklearn.model_selection import check_cv, train_test_split
-from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 
 from vibkit._internal.progress import run_all, track
 from vibkit._internal.validation import Array, as_samples, classes_of, one_per_record
+from vibkit.features.components import KernelComponents
+from vibkit.features.kernels import DotProducts
 from vibkit.features.kpca import RetainedKPCA
 from vibkit.features.packet_stats import WaveletPacketStats
 from vibkit.models.svm import fitted_svc, limited_by_c
@@ -53,16 +55,14 @@ class Kernel:
 
     def of_products(self, products: Array, n_train: int) -> Array:
         """Turn all records' dot products into their kernel with the first `n_train` of them."""
-        with_train = products[:, :n_train]
-        if self.name == "rbf":
-            squares = products.diagonal()
-            distances = squares[:, None] + squares[:n_train] - 2 * with_train
-            return np.exp(-self.settings["gamma"] * np.maximum(distances, 0))
-        return (with_train + 1) ** int(self.value) if self.name == "poly" else with_train
+        squares = products.diagonal()
+        pairs = DotProducts(products[:, :n_train], squares, squares[:n_train])
+        return pairs.kernel(**self.settings)
 
 
 LINEAR = Kernel("linear")
 DEGREE_ONE = Kernel("poly", 1)  # the SVM that judges the first search: "all parameters 1"
+RETAIN = 0.95
 WAVELETS = ("db3", "db4", "db5", "db6")
 LEVELS = (3, 4, 5)
 KERNELS = (
@@ -91,7 +91,7 @@ def split(y: ArrayLike, seed: int = 0) -> Split:
     return Split(np.sort(select), np.sort(train), np.sort(test))
 
 
-def reducer(kernel: Kernel = LINEAR, retain: float = 0.95, standardise: bool = True) -> Pipeline:
+def reducer(kernel: Kernel = LINEAR, retain: float = RETAIN, standardise: bool = True) -> Pipeline:
     """Return the steps between the statistics and the SVM: standardise, kpca, minmax (lesson 04).
 
     The paper does not say that it standardises. Without it, large-valued features dominate.
@@ -134,18 +134,16 @@ def feature_search(
         Rows of wavelet, level, kernel, accuracy and spread (over the folds), best first.
     """
     y = one_per_record(y, len(as_samples(X, "X")), "y")
-    rows = []
-    for wavelet, level in track(list(product(wavelets, levels)), "Wavelets and levels"):
-        features = WaveletPacketStats(wavelet, level).fit_transform(X)
-        scaled = StandardScaler(with_std=standardise).fit_transform(features)
-        closest = NearestNeighbors(n_neighbors=1).fit(scaled).kneighbors()[0].min()
-        stand_ins = [_stand_in(kernel, closest) for kernel in kernels]
-        distinct = list(dict.fromkeys(stand_ins))
-        reducers = [reducer(kernel, standardise=standardise) for kernel in distinct]
-        scores = run_all(partial(_first_search_scores, features, y), reducers, "Kernels", n_jobs)
-        for kernel, stand_in in zip(kernels, stand_ins, strict=True):
-            by_fold = scores[distinct.index(stand_in)]
-            rows.append((wavelet, level, kernel, np.mean(by_fold), np.std(by_fold)))
+    settings, folds = list(product(wavelets, levels)), _folds(y)
+    features = [WaveletPacketStats(*pair).fit_transform(X) for pair in track(settings, "Packets")]
+    work = partial(_kpca_scores, y, kernels, standardise)
+    scores = run_all(work, list(product(features, folds)), "Wavelets, levels and folds", n_jobs)
+    by_setting = np.reshape(scores, (len(settings), len(folds), len(kernels)))
+    rows = [
+        (*pair, kernel, by_fold.mean(), by_fold.std())
+        for pair, own in zip(settings, by_setting, strict=True)
+        for kernel, by_fold in zip(kernels, own.T, strict=True)
+    ]
     return _best_first(rows, ["wavelet", "level", "kernel"])
 
 
@@ -227,8 +225,29 @@ def _folds(y: Array, cv: Any = 5) -> list[tuple[Array, Array]]:
     return list(check_cv(cv, y, classifier=True).split(y, y))
 
 
-def _first_search_scores(features: Array, y: Array, prepare: BaseEstimator) -> list[float]:
-    return [_fold_scores(features, y, prepare, [DEGREE_ONE], [1.0], f)[0] for f in _folds(y)]
+def _kpca_scores(
+    y: Array, kernels: Sequence[Kernel], standardise: bool, job: tuple[Array, tuple[Array, Array]]
+) -> list[float]:
+    """Return one fold's accuracy for every KPCA kernel. It is `pipeline`, with shared steps."""
+    features, (train, held_out) = job
+    scaler = StandardScaler(with_mean=standardise, with_std=standardise).fit(features[train])
+    known, new = scaler.transform(features[train]), scaler.transform(features[held_out])
+    among, across = DotProducts.of(known, known), DotProducts.of(new, known)
+    apart = euclidean_distances(np.vstack([known, new]), known)
+    np.fill_diagonal(apart, np.inf)
+    closest = apart.min()
+    classes, codes = np.unique(y[train], return_inverse=True)
+
+    @cache
+    def accuracy(kernel: Kernel) -> float:
+        components = KernelComponents(among.kernel(**kernel.settings), RETAIN)
+        fitted, tried = components.scores(), components.scores_of(across.kernel(**kernel.settings))
+        low, span = fitted.min(axis=0), np.ptp(fitted, axis=0)
+        fitted, tried = (fitted - low) / span, (tried - low) / span
+        svm = fitted_svc(fitted @ fitted.T + 1, codes, C=1.0)  # the kernel DEGREE_ONE
+        return float(np.mean(classes[svm.predict(tried @ fitted.T + 1)] == y[held_out]))
+
+    return [accuracy(_stand_in(kernel, closest)) for kernel in kernels]
 
 
 def _fold_scores(
@@ -261,7 +280,7 @@ def _predictions(
     products: Array, y: Array, kernel: Kernel, c_values: Sequence[float]
 ) -> list[Array]:
     """Train on the first len(y) records and predict the rest, for each C in rising order."""
-    matrix = np.ascontiguousarray(kernel.of_products(products, len(y)))
+    matrix = kernel.of_products(products, len(y))
     classes, codes = np.unique(y, return_inverse=True)
     predictions = []
     for C in c_values:

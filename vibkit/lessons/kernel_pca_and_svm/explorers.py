@@ -22,7 +22,8 @@ from vibkit.explorers import (
     slider,
     steps,
 )
-from vibkit.features.kpca import RetainedKPCA, components_needed
+from vibkit.features.components import components_needed
+from vibkit.features.kpca import RetainedKPCA
 from vibkit.figures.base import ACCENT, INK, PALETTE, decoration, figure, line, markers
 from vibkit.figures.scores import condition_bars
 from vibkit.lessons.kernel_pca_and_svm import figures, toys

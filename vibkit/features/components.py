@@ -1,0 +1,73 @@
+"""The principal components of a matrix, as many as a share of the variance needs (lesson 04)."""
+
+import numpy as np
+from scipy.linalg import eigh_tridiagonal, lapack
+
+from vibkit._internal.progress import progress_bar
+from vibkit._internal.validation import Array
+
+NO_DIFFERENCE = (
+    "The kernel sees no difference between the records. Check that they vary, "
+    "and standardise the features or raise gamma."
+)
+SLOW = 2000  # rows: from here on each step is long enough to want a progress bar at once
+
+
+class KernelComponents:
+    """Kernel PCA of the training records' kernel matrix, which it overwrites.
+
+    Attributes:
+        eigenvalues: The centred matrix's, largest first.
+        axes: Each kept component, as a weight for each training record.
+    """
+
+    def __init__(self, matrix: Array, retain: float) -> None:
+        self.column_means = matrix.mean(axis=0)
+        self.eigenvalues, vectors = leading_eigenvectors(self._centred(matrix), retain)
+        self.axes = vectors * (signs_of(vectors) / np.sqrt(self.eigenvalues[: vectors.shape[1]]))
+
+    def scores(self) -> Array:
+        """Return the training records' scores."""
+        return self.axes * self.eigenvalues[: self.axes.shape[1]]
+
+    def scores_of(self, rows: Array) -> Array:
+        """Return new records' scores, given their kernel with each training record."""
+        return self._centred(rows) @ self.axes
+
+    def _centred(self, rows: Array) -> Array:
+        rows -= self.column_means
+        rows -= rows.mean(axis=1, keepdims=True)
+        return rows
+
+
+def leading_eigenvectors(matrix: Array, retain: float) -> tuple[Array, Array]:
+    """Return a symmetric matrix's non-zero eigenvalues, and the vectors of enough to hold `retain`.
+
+    These are the three steps of `scipy.linalg.eigh`: reflect the matrix until three diagonals are
+    left, solve that, and reflect its eigenvectors back. Taking them one by one lets us leave out
+    of the last step the vectors that are not kept. The matrix is overwritten.
+    """
+    room = 128 * (len(matrix) + 64)  # LAPACK's working space
+    with progress_bar("Components", 3, delay=0 if len(matrix) >= SLOW else 2) as bar:
+        mirrors, diagonal, beside, sizes, _ = lapack.dsytrd(matrix.T, 1, room, overwrite_a=True)
+        bar.update()
+        values, vectors = eigh_tridiagonal(diagonal, beside)
+        bar.update()
+        values = values[values > 1e-12 * values[-1]][::-1]
+        if len(values) == 0:
+            raise ValueError(NO_DIFFERENCE)
+        vectors = vectors[:, ::-1][:, : components_needed(values / values.sum(), retain)]
+        if len(matrix) > 1:  # no reflection moves the first row
+            vectors[1:] = lapack.dormqr("L", "N", mirrors[1:, :-1], sizes, vectors[1:], room)[0]
+    return values, vectors
+
+
+def signs_of(scores: Array) -> Array:
+    """Return the sign of each component's largest score. It is arbitrary, and flips figures."""
+    return np.where(scores.max(axis=0) >= -scores.min(axis=0), 1.0, -1.0)
+
+
+def components_needed(explained_share: Array, retain: float) -> int:
+    """Return how many of the leading shares it takes to reach `retain`."""
+    enough = int(np.searchsorted(np.cumsum(explained_share), retain - 1e-12)) + 1
+    return min(enough, len(explained_share))

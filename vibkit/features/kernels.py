@@ -1,0 +1,39 @@
+"""Kernel matrices, made from dot products so that many kernels can share them (lesson 04)."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from vibkit._internal.validation import Array
+
+
+class DotProducts(NamedTuple):
+    """All that a kernel needs to know of some records and the training records."""
+
+    products: Array  #: Shaped (record, training record).
+    squares: Array  #: Each record's product with itself.
+    training_squares: Array
+
+    @classmethod
+    def of(cls, records: Array, training: Array) -> Self:
+        """Multiply two tables shaped (record, feature)."""
+        return cls(records @ training.T, np.vecdot(records, records), np.vecdot(training, training))
+
+    def kernel(self, kernel: str, gamma: float = 1.0, degree: int = 1, coef0: float = 0.0) -> Array:
+        """Return a new matrix: x.y, exp(-gamma |x-y|^2) or (gamma x.y + coef0)^degree."""
+        if kernel == "linear":
+            return self.products.copy()
+        if kernel == "rbf":
+            exponent = 2 * gamma * self.products
+            exponent -= gamma * self.squares[:, None]
+            exponent -= gamma * self.training_squares
+            # Below e^-200 it is nothing, and numbers near the smallest are slow to work with.
+            return np.exp(np.clip(exponent, -200, 0, out=exponent), out=exponent)
+        base = gamma * self.products + coef0
+        power = base.copy()
+        with np.errstate(over="ignore"):
+            for _ in range(degree - 1):  # far quicker than base**degree
+                power *= base
+        if not np.isfinite(power).all():
+            raise ValueError("The kernel overflows. Standardise the features or lower the degree.")
+        return power
