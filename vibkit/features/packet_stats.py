@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from vibkit._internal.progress import track
@@ -15,14 +16,16 @@ from vibkit.features.inputs import checked_windows
 from vibkit.signals.packets import band_edges, check_packet_settings, split_into_bands
 from vibkit.signals.statistics import STATISTICS, averages_of, statistics_from, without_offset
 
-CHUNK = 49_152  # samples handled at once, few enough to stay in the processor's cache
+ROUNDING = {"float64": 1e-13, "float32": 1e-6}  # of a window's peak
+CHUNK = 2**19  # bytes handled at once, few enough to stay in the processor's cache
 
 
 class WaveletPacketStats(TransformerMixin, BaseEstimator):
     """Describe each window by `ten_statistics` of each of its `wavelet_packets` (lesson 03).
 
     Features run by channel, then band (lowest first), then statistic. Each window's offset is
-    removed first, so the mean of the lowest band is always zero.
+    removed first, so the mean of the lowest band is always zero. Float32 windows give float32
+    features, at twice the speed; any other type gives float64.
 
     Args:
         wavelet: The name of a discrete wavelet in PyWavelets.
@@ -49,17 +52,25 @@ class WaveletPacketStats(TransformerMixin, BaseEstimator):
         check_packet_settings(self.wavelet, self.level, X.shape[-1])
         n_bands = 2**self.level
         X = X[..., : X.shape[-1] // n_bands * n_bands]
-        averages = []
-        step = max(1, CHUNK // X[0].size)
+        averages, sizes = [], []
+        step = max(1, CHUNK // X[0].nbytes)
         for start in track(range(0, len(X), step), "Wavelet packets"):
-            vibration = without_offset(X[start : start + step])
+            vibration = without_offset(X[start : start + step], X.dtype)
+            # At a size of 1, a fourth power fits in float32 whatever the unit.
+            sizes.append(np.abs(vibration).max(axis=-1, keepdims=True))
+            vibration /= np.where(sizes[-1] > 0, sizes[-1], 1)
             averages.append(averages_of(split_into_bands(vibration, self.wavelet, self.level)))
         features = statistics_from(np.concatenate(averages, axis=1))
         # These are rounding error alone, which a scaler would blow up into features.
-        peaks = features[..., STATISTICS.index("peak")]
-        features[peaks <= 1e-13 * peaks.max(axis=-1, keepdims=True)] = 0
+        features[features[..., STATISTICS.index("peak")] <= ROUNDING[X.dtype.name]] = 0
+        features[..., : STATISTICS.index("peak") + 1] *= np.concatenate(sizes)[..., None]
         features[:, :, 0, STATISTICS.index("mean")] = 0
         return features.reshape(len(X), -1)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> Array:
         """Name each feature, as in "ch1 128-256 Hz rms", or "ch1 band 1 rms" with no fs."""

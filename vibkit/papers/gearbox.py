@@ -231,7 +231,7 @@ def _kpca_scores(
     """Return one fold's accuracy for every KPCA kernel. It is `pipeline`, with shared steps."""
     features, (train, held_out) = job
     scaler = StandardScaler(with_mean=standardise, with_std=standardise).fit(features[train])
-    known, new = scaler.transform(features[train]), scaler.transform(features[held_out])
+    known, new = (scaler.transform(features[rows]).astype(float) for rows in (train, held_out))
     among, across = DotProducts.of(known, known), DotProducts.of(new, known)
     apart = euclidean_distances(np.vstack([known, new]), known)
     np.fill_diagonal(apart, np.inf)

@@ -21,21 +21,21 @@ def wavelet_packets(x: ArrayLike, wavelet: str = "db4", level: int = 4) -> Array
     """
     x = as_samples(x)
     check_packet_settings(wavelet, level, x.shape[-1])
-    return split_into_bands(x, wavelet, level)
+    return split_into_bands(x.astype(float, copy=False), wavelet, level)
 
 
 def split_into_bands(x: Array, wavelet: str, level: int) -> Array:
-    """Return `wavelet_packets` of samples and settings that have been checked."""
-    filters = _band_filters(wavelet, level)
+    """Return `wavelet_packets` of samples and settings that have been checked, in x's precision."""
+    filters = _band_filters(wavelet, level).astype(x.dtype, copy=False)
     span, n_bands = filters.shape
     x = x[..., : x.shape[-1] // n_bands * n_bands]
 
     # The whole tree is one filter per band, applied every 2^level samples around a circle.
     margin = (span - n_bands) // 2
-    circle = np.concatenate([x[..., x.shape[-1] - margin :], x, x[..., :margin]], -1, dtype=float)
+    circle = np.concatenate([x[..., x.shape[-1] - margin :], x, x[..., :margin]], -1)
     # Frames that do not overlap lie side by side in memory, so each such set needs no copy.
     flat, sets = circle.ravel(), span // n_bands
-    outputs = np.empty((len(flat) // n_bands, n_bands))
+    outputs = np.empty((len(flat) // n_bands, n_bands), x.dtype)
     for first in range(sets):
         count = (len(flat) - first * n_bands) // span
         frames = flat[first * n_bands :][: count * span].reshape(count, span)

@@ -1,7 +1,7 @@
 """Numbers that sum up a waveform."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 from scipy import ndimage
 
 from vibkit._internal.validation import Array, as_samples
@@ -20,9 +20,9 @@ STATISTICS = (
 )
 
 
-def without_offset(x: Array) -> Array:
-    """Return x less its mean, in float64. A sensor's offset and gravity are not vibration."""
-    shifted = np.subtract(x, x[..., :1], dtype=float)  # so that a constant gives exactly zero
+def without_offset(x: Array, dtype: DTypeLike = float) -> Array:
+    """Return x less its mean, as `dtype`. A sensor's offset and gravity are not vibration."""
+    shifted = np.subtract(x, x[..., :1], dtype=dtype)  # so that a constant gives exactly zero
     shifted -= shifted.mean(axis=-1, keepdims=True)
     return shifted
 
@@ -68,7 +68,7 @@ def ten_statistics(x: ArrayLike) -> Array:
 def averages_of(x: Array) -> Array:
     """Return the seven numbers behind `ten_statistics` on a new first axis: all the heavy work."""
     n = x.shape[-1]
-    average = np.full(n, 1 / n)  # a product with this is a mean, and quicker than .mean()
+    average = np.full(n, 1 / n, x.dtype)  # a product with this is a mean, and quicker than .mean()
 
     deviation = x - x[..., :1]
     shift = deviation @ average
