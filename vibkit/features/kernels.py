@@ -27,8 +27,7 @@ class DotProducts(NamedTuple):
             exponent = 2 * gamma * self.products
             exponent -= gamma * self.squares[:, None]
             exponent -= gamma * self.training_squares
-            # Below e^-200 it is nothing, and numbers near the smallest are slow to work with.
-            return np.exp(np.clip(exponent, -200, 0, out=exponent), out=exponent)
+            return np.exp(np.minimum(exponent, 0, out=exponent), out=exponent)
         base = gamma * self.products + coef0
         power = base.copy()
         with np.errstate(over="ignore"):

@@ -148,15 +148,14 @@ class CascadeClassifier(ClassifierMixin, BaseEstimator):
 
     def _fit_gate(self, labels: list[Any], X: Array, groups: Array | None) -> BaseEstimator:
         model = self.normal_gate if labels == [self.normal] else self.fault_gate
-        model = ScaledOneClassSVM() if model is None else clone(model)
         if self.false_alarm is None:
-            return model.fit(X)
+            return (ScaledOneClassSVM() if model is None else clone(model)).fit(X)
         if groups is None and len(labels) > 1:
             # Rows often come sorted by fault, and a fold must not hold out a whole fault.
             X = np.random.default_rng(0).permutation(X)
-        gate = model if isinstance(model, CalibratedGate) else CalibratedGate(model)
-        rate = max(self.false_alarm, 1 / (len(X) + 1))  # if a wild row has left one too few
-        return gate.set_params(false_alarm=rate).fit(X, groups=groups)
+        gate = clone(model) if isinstance(model, CalibratedGate) else CalibratedGate(model)
+        gate.false_alarm = max(self.false_alarm, 1 / (len(X) + 1))  # a wild row may leave too few
+        return gate.fit(X, groups=groups)
 
 
 def check_labels(labels: list[Any], normal: Any, unknown_label: Any) -> None:

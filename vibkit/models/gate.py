@@ -1,7 +1,6 @@
 """A gate that turns away a chosen share of the records it ought to accept."""
 
 import math
-from copy import deepcopy
 from typing import Self
 
 import numpy as np
@@ -68,10 +67,9 @@ class CalibratedGate(OutlierMixin, BaseEstimator):
             self.calibration_ = "blocks of time" if n_groups else "records"
             folds = np.array_split(np.arange(len(X)), min(FOLDS, len(X)))
 
-        model = ScaledOneClassSVM() if self.estimator is None else clone(self.estimator)
         self.estimators_, self.held_out_scores_ = [], []
         for rows in folds:
-            copy = deepcopy(model)
+            copy = ScaledOneClassSVM() if self.estimator is None else clone(self.estimator)
             scores = copy.fit(np.delete(X, rows, axis=0)).decision_function(X[rows])
             self.estimators_.append(copy)
             self.held_out_scores_.append(np.sort(scores) - self.allowance / (n_groups or len(X)))

@@ -33,7 +33,8 @@ def wild_rows(X: Array, rows: Array) -> dict[int, str]:
     if len(rows) < FEWEST:
         return {}
     ninetieth = int(0.9 * (len(rows) - 1))
-    deviation = X[rows] - np.median(X[rows], axis=0)
+    middle = np.sort(X[rows], axis=0)[(len(rows) - 1) // 2 : len(rows) // 2 + 1]
+    deviation = X[rows] - middle.mean(axis=0)  # the median, which np.median is slow to find
     sizes = np.sort(np.abs(deviation), axis=0)
     # A feature that seldom moves is measured by its second largest move, or else by next to none.
     spread = np.where(sizes[ninetieth] > 0, sizes[ninetieth], sizes[-2])

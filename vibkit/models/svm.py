@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -19,6 +20,7 @@ from vibkit._internal.validation import (
     one_per_record,
 )
 from vibkit.features.inputs import checked_features, checked_labels
+from vibkit.features.kernels import DotProducts
 
 
 class ScaledKernel:
@@ -27,19 +29,21 @@ class ScaledKernel:
     def __init__(self, X: Array, gamma: float) -> None:
         check_positive(gamma, "gamma")
         self.mean = X.mean(axis=0)
+        centred = X - self.mean
         # A feature that never varied gets a tiny spread, so any change in it counts as large.
-        spread = np.maximum(X.std(axis=0), 1e-9 * np.abs(self.mean))
+        spread = np.sqrt(np.einsum("rf,rf->f", centred, centred) / len(X))
+        spread = np.maximum(spread, 1e-9 * np.abs(self.mean))
         spread[spread == 0] = 1e-9 * spread.max() or 1
         self.scale = np.sqrt(gamma / X.shape[1]) / spread
-        self.records = (X - self.mean) * self.scale
+        self.records = centred * self.scale
 
-    def __call__(self, X: Array) -> Array:
-        """Return exp(-squared distance) from each row of X to each training record."""
-        X = (X - self.mean) * self.scale
-        exponent = 2 * X @ self.records.T
-        exponent -= np.vecdot(X, X)[:, None]
-        exponent -= np.vecdot(self.records, self.records)
-        return np.exp(exponent, out=exponent)
+    def __call__(self, X: Array | None = None) -> Array:
+        """Return exp(-squared distance) from each row of X to each training record.
+
+        With no X, it is that of the training records to each other.
+        """
+        rows = self.records if X is None else (X - self.mean) * self.scale
+        return DotProducts.of(rows, self.records).kernel("rbf")
 
     def keep(self, rows: Array) -> None:
         """Forget every training record but these: the support vectors."""
@@ -65,8 +69,8 @@ class ScaledOneClassSVM(OutlierMixin, BaseEstimator):
         self.kernel_ = ScaledKernel(X, self.gamma)
         check_positive(self.nu, "nu")
         check_share(self.nu, "nu")
-        with trusted_settings():  # given a kernel function, it does not check X a second time
-            svm = OneClassSVM(kernel=lambda rows, _: self.kernel_(rows), nu=self.nu).fit(X)
+        with trusted_settings():
+            svm = OneClassSVM(kernel=ready_made, nu=self.nu).fit(self.kernel_())
         self.kernel_.keep(svm.support_)
         self.support_ = svm.support_
         total = svm.dual_coef_.sum()
@@ -109,21 +113,23 @@ class TunedSVC(ClassifierMixin, BaseEstimator):
         self.classes_ = classes_of(y)
         codes = np.searchsorted(self.classes_, y)
         self.kernel_ = ScaledKernel(X, self.gamma)
-        kernel = self.kernel_(X)
+        kernel = self.kernel_()
 
         folds = _validation_folds(codes, groups)
         fewest_errors = len(X) + 1
         for C in sorted(self.c_values):
             errors, at_bound = 0, False
             for train, held_out in folds:
-                svm = fitted_svc(kernel[train][:, train], codes[train], C)
-                errors += np.sum(svm.predict(kernel[held_out][:, train]) != codes[held_out])
+                columns = kernel.take(train, axis=1)
+                svm = fitted_svc(columns[train], codes[train], C)
+                errors += np.sum(svm.predict(columns[held_out]) != codes[held_out])
                 at_bound |= limited_by_c(svm)
             if errors < fewest_errors:
                 self.C_, fewest_errors = C, errors
             if errors == 0 or not at_bound:
                 break
-        self.svm_ = fitted_svc(kernel, codes, self.C_)
+        with trusted_settings():  # "precomputed", as this one is kept and the matrix is not
+            self.svm_ = SVC(C=self.C_, kernel="precomputed").fit(kernel, codes)
         return self
 
     def predict(self, X: ArrayLike) -> Array:
@@ -137,11 +143,16 @@ def trusted_settings() -> AbstractContextManager[None]:
     return config_context(skip_parameter_validation=True)
 
 
+def ready_made(kernel: Array, _: Array) -> Array:
+    """A kernel function for a matrix that is one already. Scikit-learn then checks it less."""
+    return kernel
+
+
 def fitted_svc(kernel: Array, codes: Array, C: float) -> SVC:
     """Return an SVM fitted to a ready-made kernel matrix."""
     check_positive(C, "C")
     with trusted_settings():
-        return SVC(C=C, kernel="precomputed").fit(kernel, codes)
+        return SVC(C=C, kernel=ready_made).fit(kernel, codes)
 
 
 def limited_by_c(svm: SVC) -> bool:
@@ -155,5 +166,10 @@ def _validation_folds(codes: Array, groups: ArrayLike | None) -> list[tuple[Arra
         fewest = min(len(np.unique(groups[codes == code])) for code in np.unique(codes))
         if fewest >= 3:
             return list(StratifiedGroupKFold(3).split(codes, codes, groups))
-    # Unshuffled folds are blocks of consecutive rows, which keeps neighbouring windows together.
+    return _blocks(tuple(codes.tolist()))
+
+
+@lru_cache(maxsize=4)  # a search fits the same labels many times
+def _blocks(codes: tuple[int, ...]) -> list[tuple[Array, Array]]:
+    """Return folds of consecutive rows, which keeps neighbouring windows together."""
     return list(StratifiedKFold(min(3, np.bincount(codes).min())).split(codes, codes))
