@@ -178,8 +178,8 @@ class Baseline:
         """Describe a recording by the windows that are like its most typical one."""
         try:
             rows, spans = self.features.describe(each.recording, each.stretches)
-        except ValueError:
-            self._leave_out(each, f"It is too short: a window is {self.features.window_text}.")
+        except ValueError as error:
+            self._leave_out(each, str(error))
             return None
         ruler, sample = self.rulers[0], rows[:: 1 + len(rows) // 12]
         apart = [np.median(ruler.distance(sample, row)) for row in sample]

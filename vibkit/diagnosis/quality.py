@@ -9,6 +9,7 @@ from vibkit.signals.statistics import marked_runs
 
 RATE_MARGIN = 2.56  # recorders filter out what lies above their rate divided by this
 STUCK = 0.05  # a sensor that holds one value for this share of a recording has stalled
+PILE = 0.02  # the least share of samples that counts as piled up near a limit
 
 
 def check_quality(
@@ -56,30 +57,35 @@ def check_quality(
 
 def why_unusable(x: Array, fs: float) -> str:
     """Say why one channel's samples can support no verdict, or return an empty string."""
-    steps = np.abs(np.diff(x))
-    if _is_dead(steps):
+    is_held = x[1:] == x[:-1]
+    if _is_dead(is_held):
         return "it hardly ever changes, so the sensor is dead or unplugged"
-    held = marked_runs(steps == 0) + [0, 1]
-    start, stop = held[np.diff(held).argmax()] if len(held) else (0, 0)
-    if stop - start > max(20, STUCK * len(x)) and _held_by_chance(steps) < 0.5:
+    start, stop = _longest_hold(is_held)
+    if stop - start > max(20, STUCK * len(x)) and _held_by_chance(x) < 0.5:
         return f"it is stuck at one value from {start / fs:.3g} to {stop / fs:.3g} s"
     return ""
 
 
-def _is_dead(steps: Array) -> bool:
-    return bool(np.count_nonzero(steps) < min(8, len(steps) / 100))
+def _is_dead(is_held: Array) -> bool:
+    return bool(len(is_held) - np.count_nonzero(is_held) < min(8, len(is_held) / 100))
 
 
-def _held_by_chance(steps: Array) -> float:
+def _longest_hold(is_held: Array) -> tuple[int, int]:
+    """Return the start and the stop of the longest run of samples that have one value."""
+    held = marked_runs(is_held) + [0, 1]
+    return tuple(held[np.diff(held).argmax()]) if len(held) else (0, 1)
+
+
+def _held_by_chance(x: Array) -> float:
     """A value repeats by chance when the signal moves by less than the converter's least step."""
+    steps = np.abs(np.diff(x))
     moves = steps[steps > 0]
     return float(np.mean(moves < 1.5 * moves.min()))
 
 
 def _findings(x: Array, unit: str) -> list[tuple[str, str, str]]:
-    steps = np.abs(np.diff(x))
-    is_held = steps == 0
-    if _is_dead(steps):
+    is_held = x[1:] == x[:-1]
+    if _is_dead(is_held):
         return [
             ("dead channel", "problem", "It hardly ever changes. Check the sensor and its cable.")
         ]
@@ -91,13 +97,12 @@ def _findings(x: Array, unit: str) -> list[tuple[str, str, str]]:
         findings.append(("clipping", "problem", finding))
 
     is_held &= (x[1:] != x.max()) & (x[1:] != x.min())
-    by_chance = _held_by_chance(steps)
-    longest_run = np.diff(np.flatnonzero(np.r_[True, ~is_held, True])).max()
-    if is_held.mean() > 0.1 + by_chance or (
-        longest_run > max(20, 0.01 * len(x)) and by_chance < 0.5
-    ):
+    share = np.count_nonzero(is_held) / len(is_held)
+    start, stop = _longest_hold(is_held)
+    is_long = stop - start > max(20, 0.01 * len(x))
+    if (share > 0.1 and share > 0.1 + _held_by_chance(x)) or (is_long and _held_by_chance(x) < 0.5):
         finding = (
-            f"{is_held.mean():.0%} of samples repeat the one before, up to {longest_run} in a row. "
+            f"{share:.0%} of samples repeat the one before, up to {stop - start} in a row. "
             "The sensor stalled, or is read faster than it measures: lower the rate."
         )
         findings.append(("held values", "problem", finding))
@@ -112,11 +117,12 @@ def _findings(x: Array, unit: str) -> list[tuple[str, str, str]]:
 
 def clipped_share(x: Array) -> float:
     """The share of samples piled up at either extreme, far beyond those just inside it."""
-    clipped = 0
+    clipped, most_near = 0, 0
     low, high = x.min(), x.max()
     for extreme, near in (low, x < low + (high - low) / 10), (high, x > high - (high - low) / 10):
         distance = np.round(np.abs(x[near] - extreme) / (high - low), 6)
         at_limit, nearby = np.count_nonzero(distance == 0), distance[distance > 0]
+        most_near = max(most_near, len(distance))
         # A clean sine also lingers near its peaks, but then the next values are as common.
         if (
             at_limit >= 5
@@ -124,11 +130,13 @@ def clipped_share(x: Array) -> float:
             and at_limit > 4 * np.unique(nearby, return_counts=True)[1].max()
         ):
             clipped += int(at_limit)
+    if clipped or most_near <= PILE * len(x):
+        return clipped / len(x)
     # A sensor that saturates before the converter leaves noise on its limit.
     counts = np.histogram(x, 50)[0]
     piled = sum(
         int(end[:3].sum())
         for end in (counts, counts[::-1])
-        if end[:3].max() > max(0.02 * len(x), 6 * end[3:9].mean()) and end[3:9].all()
+        if end[:3].max() > max(PILE * len(x), 6 * end[3:9].mean()) and end[3:9].all()
     )
-    return (clipped or piled) / len(x)
+    return piled / len(x)

@@ -8,7 +8,7 @@ octaves (where impacts ring), and its level in half-octave bands.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -17,8 +17,8 @@ from scipy import fft
 
 from vibkit._internal.validation import Array
 from vibkit.recording import Recording
-from vibkit.signals.envelope import Band, band_envelope, one_sided
-from vibkit.signals.orders import by_angle
+from vibkit.signals.envelope import Band, band_envelope
+from vibkit.signals.orders import Angles, values_at
 from vibkit.signals.statistics import ratio, running_median, without_offset
 
 HIGHEST_ORDER = 128  # a few harmonics of most gear meshes
@@ -73,8 +73,7 @@ class LineSpectra:
         rows, spans = [], []
         for stretch in recording.stretches() if stretches is None else stretches:
             for samples, turns, starts in self._batches(recording, stretch):
-                x = without_offset(recording.signals[:, samples]).astype(np.float32)
-                rows.append(self._describe(x, turns, starts))
+                rows.append(self._describe(recording.signals[:, samples], turns, starts))
                 ends = np.c_[starts[:-2:2], starts[2::2] + self.window / 2]
                 if turns is not None:
                     ends = np.interp(ends, np.arange(len(turns)), turns) * self.fs
@@ -180,30 +179,30 @@ class LineSpectra:
 
     def _describe(self, x: Array, turns: Array | None, starts: Array) -> Array:
         """Return a batch's features, shaped (window, feature)."""
-        length = fft.next_fast_len(x.shape[1], real=True)
-        spectrum, spacing = one_sided(x, length).astype(np.complex64), self.fs / length
+        x = without_offset(x)
+        spectrum, spacing = _bins(x, self.fs)
+        x = x.astype(np.float32)
+        angles = None if turns is None else Angles(turns)
         parts = []
         for band, edges in self._views.values():
-            if band is None:
-                parts.append(self._heights(x, self.fs, turns, starts, edges))
-            else:
+            values, fs = x, self.fs
+            if band is not None:
                 steps = fft.next_fast_len(int(2 * (band[1] - band[0]) / spacing) + 2)
-                loudness = band_envelope(spectrum, spacing, band, steps)
-                parts.append(self._heights(loudness, steps * spacing, turns, starts, edges))
+                values, fs = band_envelope(spectrum, spacing, band, steps), steps * spacing
+            per_unit = fs / self.fs  # values in a sample of the recording, or in a turn
+            if angles is not None:
+                reach = min(edges[-1] * self._spacing, fs / 2 * angles.durations.min())
+                times, highest = angles.times(reach)
+                bins = (spectrum, spacing) if band is None else _bins(without_offset(values), fs)
+                values, per_unit = values_at(times.ravel(), *bins, highest), times.shape[1]
+            power = _window_power(values, starts * per_unit, round(per_unit * self.window / 2))
+            parts.append(self._heights(power, edges))
         parts.append(self._levels(x, turns, starts))
         by_window = np.concatenate(parts, axis=2).swapaxes(0, 1)
         return by_window.reshape(len(by_window), -1).astype(np.float32)
 
-    def _heights(
-        self, x: Array, fs: float, turns: Array | None, starts: Array, edges: Array
-    ) -> Array:
+    def _heights(self, power: Array, edges: Array) -> Array:
         """Return the height in dB of the highest line in each cell."""
-        per_unit = fs / self.fs
-        if turns is not None:
-            reach = min(edges[-1] * self._spacing, fs / 2 * np.diff(turns).min())
-            angular = by_angle(x, fs, turns, reach)
-            x, per_unit = angular.reshape(len(x), -1), angular.shape[-1]
-        power = _window_power(x, starts * per_unit, round(per_unit * self.window / 2))
         power = power[..., 1 : edges[-1]]
         # The second limit keeps rounding error in a noiseless signal from counting as lines.
         floor = np.maximum(
@@ -233,12 +232,23 @@ def turns_within(recording: Recording, stretch: slice) -> Array:
     return turns[slice(*np.searchsorted(turns, times))]
 
 
+def _bins(x: Array, fs: float) -> tuple[Array, float]:
+    """Return the complex amplitudes of x, padded to a quick length, and their spacing in Hz."""
+    length = fft.next_fast_len(x.shape[1], real=True)
+    return fft.rfft(x, length, norm="forward").astype(np.complex64), fs / length
+
+
+@lru_cache(maxsize=16)
+def _taper(length: int) -> Array:
+    """A Hann window. It lets 3/8 of the power through, and half of that is at negative Hz."""
+    return (np.hanning(length + 1)[:-1] * np.sqrt(2 / (3 / 8))).astype(np.float32)
+
+
 def _window_power(x: Array, starts: Array, segment: int) -> Array:
     """Return each window's mean square in each bin, shaped (channel, window, bin)."""
     starts = np.minimum(starts.astype(int), x.shape[1] - segment)
     segments = sliding_window_view(x, segment, axis=1)[:, starts].astype(np.float32, copy=False)
     segments -= segments.mean(axis=-1, keepdims=True)
-    segments *= np.hanning(segment + 1)[:-1].astype(np.float32)
-    # 2 for the negative frequencies, over the 3/8 of the power that a Hann window lets through.
-    power = np.abs(fft.rfft(segments, norm="forward")) ** 2 * (2 / (3 / 8))
+    segments *= _taper(segment)
+    power = np.abs(fft.rfft(segments, norm="forward")) ** 2
     return (power[:, :-2:2] + power[:, 1:-1:2] + power[:, 2::2]) / 3

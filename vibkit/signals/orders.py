@@ -88,29 +88,48 @@ def by_angle(
     """
     x = as_samples(x)
     check_positive(ratio, "ratio")
-    turns, max_order = _checked(x, fs, turns, max_order)
-    durations = np.diff(turns)
-    n_turns = math.floor(len(durations) * ratio + 1e-9)
-    if n_turns == 0:
-        raise ValueError("That shaft completes no turn within the signal. Record for longer.")
-    cycles = max_order / ratio * durations.max() / durations.min()  # the most in one turn
-    per_turn = fft.next_fast_len(math.ceil(2 * cycles) + 1, real=True)
-    time_at = CubicSpline(np.arange(len(turns)) * ratio, turns)
-    times = time_at(np.arange(n_turns * per_turn) / per_turn)
-
-    # Keep only the frequencies that those orders reach, on a fine grid of time.
+    turns, max_order = _checked(x.shape[-1], fs, turns, max_order)
+    times, highest = Angles(turns, ratio).times(max_order)
     length = fft.next_fast_len(x.shape[-1], real=True)
-    kept = min(length // 2, math.ceil(max_order / durations.min() * length / fs)) + 1
-    fine_length = fft.next_fast_len(2 * FINE * kept, real=True)
-    position = times * fs * fine_length / length
+    angular = np.empty((*x.shape[:-1], *times.shape))
+    for index in np.ndindex(x.shape[:-1]):  # one at a time, which bounds the memory
+        spectrum = fft.rfft(without_offset(x[index]), length, norm="forward")
+        angular[index] = values_at(times, spectrum, fs / length, highest)
+    return angular
+
+
+class Angles:
+    """When a shaft reaches each angle, given the `turns` of one that is `ratio` times slower."""
+
+    def __init__(self, turns: Array, ratio: float = 1.0) -> None:
+        self.durations, self.ratio = np.diff(turns), ratio
+        if self.durations.max() > 20 * self.durations.min():
+            raise ValueError("The speed varies more than twentyfold. Cut out starts and stops.")
+        self.n_turns = math.floor(len(self.durations) * ratio + 1e-9)
+        if self.n_turns == 0:
+            raise ValueError("That shaft completes no turn within the signal. Record for longer.")
+        # The time within each turn of the tachometer's shaft is a cubic in its angle.
+        self.time_at = CubicSpline(np.arange(len(turns)) * ratio, turns)
+
+    def times(self, max_order: float) -> tuple[Array, float]:
+        """Return times shaped (turn, angle) that are close enough for an order, and its top Hz."""
+        highest = max_order / self.durations.min()
+        cycles = highest * self.durations.max() / self.ratio  # the most in one turn
+        per_turn = fft.next_fast_len(math.ceil(2 * cycles) + 1, real=True)
+        times = self.time_at(np.arange(self.n_turns * per_turn) / per_turn)
+        return times.reshape(self.n_turns, per_turn), highest
+
+
+def values_at(times: Array, spectrum: Array, spacing: float, highest: float) -> Array:
+    """Return a signal's values at any times, from its bins up to the `highest` frequency."""
+    kept = spectrum[..., : math.ceil(highest / spacing) + 1].astype(np.complex64)
+    fine_length = fft.next_fast_len(2 * FINE * kept.shape[-1], real=True)
+    fine = fft.irfft(kept, fine_length, norm="forward")
+    position = times * (spacing * fine_length)
     before = np.minimum(position.astype(int), fine_length - 2)
-    weight = position - before
-    angular = np.empty((*x.shape[:-1], len(times)))
-    for index in np.ndindex(x.shape[:-1]):
-        spectrum = fft.rfft(without_offset(x[index]), length, norm="forward")[:kept]
-        fine = fft.irfft(spectrum.astype(np.complex64), fine_length, norm="forward")
-        angular[index] = fine[before] * (1 - weight) + fine[before + 1] * weight
-    return angular.reshape(*x.shape[:-1], n_turns, per_turn)
+    values = fine.take(before, axis=-1)
+    values += (fine.take(before + 1, axis=-1) - values) * (position - before).astype(np.float32)
+    return values
 
 
 def order_spectrum(
@@ -121,7 +140,7 @@ def order_spectrum(
     window: Window = "hann",
 ) -> tuple[Array, Array]:
     """Return orders (cycles per turn of the shaft) and the peak amplitude at each (lesson 07)."""
-    turns, max_order = _checked(as_samples(x), fs, turns, max_order)
+    turns, max_order = _checked(as_samples(x).shape[-1], fs, turns, max_order)
     angular = by_angle(x, fs, turns, max_order)
     orders, amplitude = amplitude_spectrum(
         angular.reshape(*angular.shape[:-2], -1), angular.shape[-1], window
@@ -141,19 +160,18 @@ def synchronous_average(
     return np.linspace(0, 360, average.shape[-1], endpoint=False), average
 
 
-def _checked(x: Array, fs: float, turns: ArrayLike, max_order: float | None) -> tuple[Array, float]:
-    """Return the turns that lie within x, and the highest order wanted."""
+def _checked(
+    n_samples: int, fs: float, turns: ArrayLike, max_order: float | None
+) -> tuple[Array, float]:
+    """Return the turns that lie within a signal, and the highest order wanted."""
     check_positive(fs, "fs")
     turns = as_turns(turns)
-    turns = turns[(turns >= 0) & (turns <= x.shape[-1] / fs * (1 + 1e-9))]
+    turns = turns[(turns >= 0) & (turns <= n_samples / fs * (1 + 1e-9))]
     if len(turns) < 2:
         raise ValueError(
             "No whole turn lies within the signal. Are turns in seconds from its start?"
         )
-    durations = np.diff(turns)
-    if durations.max() > 20 * durations.min():
-        raise ValueError("The speed varies more than twentyfold. Cut out starts and stops.")
-    highest = fs / 2 * durations.min()
+    highest = fs / 2 * np.diff(turns).min()
     if max_order is None:
         return turns, highest
     check_positive(max_order, "max_order")

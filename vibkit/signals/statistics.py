@@ -34,7 +34,7 @@ def ratio(top: Array, bottom: Array) -> Array:
 
 def marked_runs(is_marked: Array) -> Array:
     """Return the start and the stop of each run of True, shaped (run, 2)."""
-    return np.flatnonzero(np.diff(np.r_[False, is_marked, False])).reshape(-1, 2)
+    return np.flatnonzero(np.diff(np.concatenate([[False], is_marked, [False]]))).reshape(-1, 2)
 
 
 def running_median(x: Array, width: int) -> Array:
