@@ -193,7 +193,11 @@ class LineSpectra:
             if angles is not None:
                 reach = min(edges[-1] * self._spacing, fs / 2 * angles.durations.min())
                 times, highest = angles.times(reach)
-                bins = (spectrum, spacing) if band is None else _bins(without_offset(values), fs)
+                bins = (
+                    (spectrum, spacing)
+                    if band is None
+                    else _bins(values - values.mean(1)[:, None], fs)
+                )
                 values, per_unit = values_at(times.ravel(), *bins, highest), times.shape[1]
             power = _window_power(values, starts * per_unit, round(per_unit * self.window / 2))
             parts.append(self._heights(power, edges))
@@ -235,7 +239,7 @@ def turns_within(recording: Recording, stretch: slice) -> Array:
 def _bins(x: Array, fs: float) -> tuple[Array, float]:
     """Return the complex amplitudes of x, padded to a quick length, and their spacing in Hz."""
     length = fft.next_fast_len(x.shape[1], real=True)
-    return fft.rfft(x, length, norm="forward").astype(np.complex64), fs / length
+    return fft.rfft(x, length, norm="forward"), fs / length
 
 
 @lru_cache(maxsize=16)
