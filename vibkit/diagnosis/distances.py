@@ -34,7 +34,7 @@ class Ruler:
         # Among thousands of lines, one often jumps by chance. Among a few low ones, it seldom does.
         is_telling = self.is_level | (is_low & (view == "spectrum"))
         self._alone = np.where(is_telling, 0.8, 0.5).astype(np.float32)
-        self._is_pair = view[1:] == view[:-1]
+        self._wall = np.where(view[1:] == view[:-1], 0, np.inf).astype(np.float32)  # between views
         self._weights = np.where(self.is_level, 0, 1 / (1 + at / HALF_WEIGHT_ORDER))
         self._weights /= self._weights.sum()
 
@@ -50,7 +50,9 @@ class Ruler:
         wanders by itself is discounted, but never by more than half.
         """
         discount = np.sqrt(np.minimum(1 + flutter / FLUTTER**2, 4), dtype=np.float32)
-        sizes = np.abs(self.changes(rows, reference)) / discount
+        # The size of `changes`: a line cannot both rise and fall.
+        sizes = np.maximum(rows - self._widened(reference), reference - self._widened(rows))
+        sizes = np.maximum(sizes, 0) / discount
         largest = np.partition(sizes, -self.lines)[..., -self.lines :]
         together = np.sqrt(np.mean(largest**2, axis=-1))
         return np.maximum(together, np.max(sizes * self._alone, axis=-1))
@@ -73,9 +75,9 @@ class Ruler:
 
     def _widened(self, rows: Array) -> Array:
         """The highest of each cell and its two neighbours in the same view."""
-        widened, is_pair = rows.copy(), self._is_pair
-        np.maximum(widened[..., 1:], rows[..., :-1], out=widened[..., 1:], where=is_pair)
-        np.maximum(widened[..., :-1], rows[..., 1:], out=widened[..., :-1], where=is_pair)
+        widened = rows.copy()
+        np.maximum(widened[..., 1:], rows[..., :-1] - self._wall, out=widened[..., 1:])
+        np.maximum(widened[..., :-1], rows[..., 1:] - self._wall, out=widened[..., :-1])
         return widened
 
 

@@ -193,11 +193,9 @@ class LineSpectra:
             if angles is not None:
                 reach = min(edges[-1] * self._spacing, fs / 2 * angles.durations.min())
                 times, highest = angles.times(reach)
-                bins = (
-                    (spectrum, spacing)
-                    if band is None
-                    else _bins(values - values.mean(1)[:, None], fs)
-                )
+                bins = spectrum, spacing
+                if band is not None:
+                    bins = _bins(values - values.mean(axis=1, keepdims=True), fs)
                 values, per_unit = values_at(times.ravel(), *bins, highest), times.shape[1]
             power = _window_power(values, starts * per_unit, round(per_unit * self.window / 2))
             parts.append(self._heights(power, edges))

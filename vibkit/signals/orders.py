@@ -108,7 +108,6 @@ class Angles:
         self.n_turns = math.floor(len(self.durations) * ratio + 1e-9)
         if self.n_turns == 0:
             raise ValueError("That shaft completes no turn within the signal. Record for longer.")
-        # The time within each turn of the tachometer's shaft is a cubic in its angle.
         self.time_at = CubicSpline(np.arange(len(turns)) * ratio, turns)
 
     def times(self, max_order: float) -> tuple[Array, float]:
