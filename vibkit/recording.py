@@ -73,7 +73,7 @@ class Recording:
         self.turns = None if turns is None else as_turns(turns)
         self.gaps = tuple(sorted({int(gap) for gap in gaps}))
         self.simulated, self.measured = simulated, measured and not simulated
-        self.recorded_at = None if recorded_at is None else _as_time(recorded_at)
+        self.recorded_at = None if recorded_at is None else as_time(recorded_at)
         self.notes = (notes,) if isinstance(notes, str) else tuple(dict.fromkeys(notes))
         if not all(0 < gap < self.n_samples and gap == int(gap) for gap in gaps):
             raise ValueError(f"gaps must be sample indices from 1 to {self.n_samples - 1}.")
@@ -244,7 +244,8 @@ def channel_keys(names: Sequence[str]) -> list[str]:
     return keys if len(set(keys)) == len(keys) else [plain(name) for name in names]
 
 
-def _as_time(value: datetime | str) -> datetime | str:
+def as_time(value: datetime | str) -> datetime | str:
+    """Return a time with no zone or, if it is not spelled with the year first, the text."""
     try:
         time = datetime.fromisoformat(str(value))
     except ValueError:

@@ -18,7 +18,7 @@ from vibkit._internal.validation import Array
 from vibkit.diagnosis.copies import find_copies
 from vibkit.diagnosis.distances import rulers_for
 from vibkit.diagnosis.loudness import Loudness, without
-from vibkit.diagnosis.quality import clipped_share, why_unusable
+from vibkit.diagnosis.quality import usually_clips, why_unusable
 from vibkit.diagnosis.running import has_stated_speed
 from vibkit.diagnosis.runs import Run, Summary, at_speed, find_states, neighbour_distances
 from vibkit.features.line_spectra import LineSpectra
@@ -83,9 +83,7 @@ class Baseline:
         candidates = self._with_live_sensors(candidates)
         candidates = self._without_copies(candidates)
         candidates = self._running_steadily(candidates)
-        healthy = [each.recording.signals for each in candidates if each.label == normal][:5]
-        clipped = np.median([[clipped_share(x) for x in own] for own in healthy], axis=0)
-        self.clips = (clipped > 0).tolist()
+        self.clips = usually_clips([each.recording for each in candidates if each.label == normal])
         self.features = _features_for(candidates, softness, spectra)
         self.rulers = rulers_for(self.features, self.channels, lines)
         runs = [run for each in track(candidates, "Features") if (run := self._summed_up(each))]

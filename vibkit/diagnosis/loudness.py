@@ -30,8 +30,13 @@ class Loudness:
             total, max(SHORTEST_MOMENT, int(min(total / MOMENTS, LONGEST_MOMENT * recording.fs)))
         )
         count = total // length
-        rms = [x[: count * length].reshape(count, length).std(axis=1) for x in recording.signals]
-        return cls(np.array(rms, float), np.r_[np.arange(count) * length, total])
+        moments = recording.signals[:, : count * length].reshape(-1, count, length)
+        rms = np.empty(moments.shape[:2])
+        for start in range(0, count, MOMENTS * 2):  # a few at a time, which bounds the memory
+            some = moments[:, start : start + MOMENTS * 2]
+            some = some - some.mean(axis=-1, keepdims=True)
+            rms[:, start : start + MOMENTS * 2] = np.sqrt(np.vecdot(some, some) / length)
+        return cls(rms, np.append(np.arange(count) * length, total))
 
     @property
     def typical(self) -> Array:

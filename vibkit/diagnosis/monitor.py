@@ -19,8 +19,9 @@ from vibkit.dataset import Dataset, named
 from vibkit.diagnosis import alarms
 from vibkit.diagnosis.bearing import defect_on
 from vibkit.diagnosis.copies import find_copies
-from vibkit.diagnosis.explaining import why_not_judged
+from vibkit.diagnosis.explaining import why_not_healthy, why_not_judged
 from vibkit.diagnosis.loudness import Loudness
+from vibkit.diagnosis.quality import usually_clips
 from vibkit.diagnosis.runs import at_speed
 from vibkit.diagnosis.usual_levels import UsualLevels, usual_levels
 from vibkit.diagnosis.verdict import NOT_JUDGED
@@ -33,7 +34,7 @@ LEAST_RISE = 0.15  # no limit is nearer to the baseline than this share
 LEAST_VELOCITY_RISE = 1.0  # velocity rests on a few lines, which come and go with the load
 FEWEST_SAMPLES = 256
 SHORTEST = 0.25  # of the healthy recordings' length: less scatters too much for their limits
-STORED = ("fs", "channels", "units", "simulated", "shortest", "notes")
+STORED = ("fs", "channels", "units", "simulated", "shortest", "notes", "clips")
 
 
 @dataclass
@@ -109,6 +110,7 @@ class Monitor(BaseEstimator):
         self.usual_, is_stray = usual_levels(levels, speeds[kept])
         aside |= dict.fromkeys(kept[is_stray].tolist(), "Its levels are unlike all the others'.")
         self.quietest_ = loudness[kept[~is_stray]].min(axis=0)
+        self.clips_ = usually_clips([recordings[row] for row in kept[~is_stray]])
         self.notes_ = tuple(f"Set aside {recordings[n].name!r}. {aside[n]}" for n in sorted(aside))
         return self
 
@@ -153,6 +155,9 @@ class Monitor(BaseEstimator):
             why = (
                 f"The baseline does not cover {recording.shaft_hz:.1f} Hz. Add runs at that speed."
             )
+            return Reading(name, time, why)
+        spans = np.array([(s.start, s.stop) for s in _measurable(recording)]) / self.fs_
+        if alert.max() <= 1 and (why := why_not_healthy(recording, spans, self.clips_)):
             return Reading(name, time, why)
 
         worst = int(alert.argmax())
@@ -205,7 +210,7 @@ class Monitor(BaseEstimator):
             orders = bearing.get("orders")
             bearing = Bearing.from_orders(*orders) if orders else Bearing(**bearing)
         monitor = cls(**facts["settings"] | {"bearing": bearing})
-        restore(monitor, facts, STORED)
+        restore(monitor, {"clips": [False] * len(facts["channels"])} | facts, STORED)
         monitor.usual_ = UsualLevels(*(arrays[name] for name in UsualLevels._fields))
         monitor.quietest_ = arrays["quietest"]
         return monitor
@@ -217,12 +222,14 @@ class Monitor(BaseEstimator):
 
     def _levels(self, recording: Recording) -> Array:
         """Each channel's levels, over all the stretches that are long enough."""
-        parts = [recording.signals[:, stretch] for stretch in recording.stretches()]
-        longest = max(part.shape[1] for part in parts)
-        parts = [part for part in parts if part.shape[1] >= min(longest, FEWEST_SAMPLES)]
+        parts = [recording.signals[:, stretch] for stretch in _measurable(recording)]
         squares = [band_levels(part, self.fs_) ** 2 for part in parts]
         levels = np.sqrt(np.average(squares, axis=0, weights=[part.shape[1] for part in parts]))
         return np.maximum(levels, 1e-6 * levels[:, :1] * [1, 1e-4, 1, 1, 1])  # rounding is no level
+
+
+def _measurable(recording: Recording) -> list[slice]:
+    return [each for each in recording.stretches() if each.stop - each.start >= FEWEST_SAMPLES]
 
 
 def _what_changed(reading: Reading, state: str) -> str:

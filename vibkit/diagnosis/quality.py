@@ -1,5 +1,7 @@
 """Checks that a recording is fit to diagnose from."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -60,8 +62,9 @@ def why_unusable(x: Array, fs: float) -> str:
     is_held = x[1:] == x[:-1]
     if _is_dead(is_held):
         return "it hardly ever changes, so the sensor is dead or unplugged"
-    start, stop = _longest_hold(is_held)
-    if stop - start > max(20, STUCK * len(x)) and _held_by_chance(x) < 0.5:
+    longest = max(20, STUCK * len(x))
+    start, stop = _longest_hold(is_held) if np.count_nonzero(is_held) + 1 > longest else (0, 0)
+    if stop - start > longest and _held_by_chance(x) < 0.5:
         return f"it is stuck at one value from {start / fs:.3g} to {stop / fs:.3g} s"
     return ""
 
@@ -113,6 +116,12 @@ def _findings(x: Array, unit: str) -> list[tuple[str, str, str]]:
         )
         findings.append(("offset", "note", finding))
     return findings
+
+
+def usually_clips(recordings: Sequence[Recording]) -> list[bool]:
+    """Return, for each channel, whether it clips in most of the first few recordings."""
+    shares = [[clipped_share(x) for x in each.signals] for each in recordings[:5]]
+    return list(map(bool, np.median(shares, axis=0) > 0))
 
 
 def clipped_share(x: Array) -> float:

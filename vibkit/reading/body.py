@@ -40,7 +40,9 @@ class Body:
         check_size(self.count * len(self.columns), "values or more")
         sort, starts_with_text = np.full(len(frame), EMPTY, np.int8), np.zeros(len(frame), bool)
         for index in self.numeric:
-            cells = frame.get(index, pd.Series(np.nan, frame.index))
+            if index not in frame:  # the spare column, in a block with no flaw
+                continue
+            cells = frame[index]
             if cells.dtype.kind in "fiu" and index not in self.clocks:
                 values = cells.to_numpy(float)
             else:

@@ -14,6 +14,8 @@ LEAD = r"(?:->|[^\W\d]\)?\s*[:=]|^-?\d+,\d+,(?= +-?\d+,\d))\s*([-+]?\d[\d.]*(?:,
 def is_labelled(lines: list[str]) -> bool:
     """Whether most lines put a label or an arrow before a number that keeps changing."""
     later = [line for line in lines[len(lines) // 2 :][:200] if line.strip()]
+    if not re.search("[>:=]|, ", "\n".join(later)):
+        return False
     marked = [re.findall(LEAD, line) for line in later if not re.match(r"[^>]*;\s*-?\d", line)]
     return 2 * sum(map(bool, marked)) > len(later) and len(set(map(tuple, marked))) > 4
 

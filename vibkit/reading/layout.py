@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise, takewhile, zip_longest
+from functools import cache
+from itertools import chain, pairwise, takewhile, zip_longest
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from vibkit.reading.table import MOST_COLUMNS, NotARecording, Question, ReadErro
 SEPARATORS = ("\t", ";", "|", ",", " ")  # a space stands for any run of blanks
 BODY_LINES = 120  # how many lines it takes to see a pattern
 WORD = re.compile(r"\w")
+# What kind a cell is does not depend on these digits, so many cells need one look between them.
+SHAPE = str.maketrans("23456789", "11111111")
 DATA = ("number", "clock")
 TOO_WIDE = (
     f"its rows are too long for {MOST_COLUMNS} channels or fewer. "
@@ -38,13 +41,16 @@ class Layout:
 def split(line: str, separator: str) -> list[str]:
     """Split one line into cells, minding quotes."""
     line = line.replace("\t", " ").strip() if separator == " " else line
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
+    if line and '"' not in line and separator != " ":
+        cells = line.split(separator)
+    else:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    return list(map(str.strip, cells))
 
 
 def find_layout(lines: list[str], decimal: str | None) -> Layout:
     """Choose the separator and decimal mark under which most of the text is numbers."""
-    numbers = [number for number, line in enumerate(lines) if WORD.search(line)]
+    numbers = [n for n, line in enumerate(lines) if line[-1:].isdigit() or WORD.search(line)]
     filled = [lines[number] for number in numbers]
     if max(map(len, filled), default=0) > 40 * MOST_COLUMNS:
         raise ReadError(TOO_WIDE)
@@ -57,8 +63,10 @@ def find_layout(lines: list[str], decimal: str | None) -> Layout:
     body = later[:: len(later) // BODY_LINES | 1]  # an odd step, for rows that alternate
     separator, spelling = _dialect(filled, body, decimal)
 
+    kind_of = cache(spelling.kind)
+
     def kinds_in(line: str) -> list[str]:
-        return [spelling.kind(cell) for cell in split(line, separator)]
+        return list(map(kind_of, split(line.translate(SHAPE), separator)))
 
     rows = [row for row in map(kinds_in, body) if set(DATA) & set(row)]
     usual = [_usual(column) for column in zip_longest(*rows, fillvalue="empty")]
@@ -107,11 +115,12 @@ def _dialect(filled: list[str], body: list[str], decimal: str | None) -> tuple[s
 def _fit(lines: list[str], separator: str, spelling: Spelling) -> tuple[float, int]:
     """Rate a dialect by the share of digits that it reads, then by the fewest thousands marks."""
     digits, grouped = Counter[bool](), 0
-    for line in lines:
-        for cell in split(line, separator):
-            kind = spelling.kind(cell)
-            digits[kind in DATA] += sum(map(str.isdigit, cell))
-            grouped += kind == "number" and bool(re.search(rf"\d[^\deE{spelling.decimal}]\d", cell))
+    shapes = "\n".join(lines).translate(SHAPE).split("\n")
+    for cell, count in Counter(chain(*(split(line, separator) for line in shapes))).items():
+        kind = spelling.kind(cell)
+        digits[kind in DATA] += count * sum(map(str.isdigit, cell))
+        if kind == "number" and re.search(rf"\d[^\deE{spelling.decimal}]\d", cell):
+            grouped += count
     return digits[True] / max(1, digits.total()), -grouped
 
 
@@ -181,18 +190,20 @@ def _counts_columns(first: list[str], *following: list[str]) -> bool:
 def _check_columns(columns: list[tuple[str, ...]], kinds: list[str]) -> None:
     """Refuse columns that are not what they seem."""
     for left, right in pairwise(columns):  # "-0" beside "07" is -0.07, cut at its comma
-        is_whole = all(re.fullmatch(r"-?\d*", cell) for cell in left + right)
-        if is_whole and "-0" in left and any(re.match(r"0\d", cell) for cell in right):
+        is_whole = "-0" in left and all(re.fullmatch(r"-?\d*", cell) for cell in left + right)
+        if is_whole and any(re.match(r"0\d", cell) for cell in right):
             raise ReadError("commas are both its separator and its decimal mark. Use semicolons.")
     for number, (tags, kind) in enumerate(zip(columns, kinds, strict=False), start=1):
+        if kind != "text":
+            continue
         wrapped = [tag for tag in tags if re.fullmatch(r"[-+(]?\d+([.,]\d+)?\D{1,8}", tag)]
-        if kind == "text" and len(set(wrapped)) > max(8, len(tags) / 6):
+        if len(set(wrapped)) > max(8, len(tags) / 6):
             raise ReadError(
                 f"column {number} has numbers with text attached, such as {wrapped[0]!r}. "
                 "Save it with plain numbers, and put the unit in the header."
             )
         changes = sum(before != after for before, after in pairwise(tags))
-        if kind == "text" and len(set(tags)) <= 32 and changes > max(10, len(tags) / 3):
+        if len(set(tags)) <= 32 and changes > max(10, len(tags) / 3):
             raise shared_columns_error(number, sorted(set(tags)))
 
 

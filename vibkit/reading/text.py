@@ -15,7 +15,7 @@ from vibkit.reading.table import ReadError, Table, check_size
 HEAD_BYTES = 131_072
 BLOCK_LETTERS = 2_000_000
 MOST_LABELLED_BYTES = 200_000_000  # hours of a serial port
-CONTROLS = [1, 2, 3, 5, 6, 7, 8, *range(14, 26)]  # bytes that text hardly ever has
+CONTROLS = bytes([1, 2, 3, 5, 6, 7, 8, *range(14, 26)])  # bytes that text hardly ever has
 NOT_QUOTES = bytes(set(range(256)) - set(b'"\n'))  # all but quotes and line ends
 
 
@@ -25,7 +25,7 @@ def read_text(
     """Learn the layout from the first lines, then let pandas read the rest in blocks."""
     head = file.read(HEAD_BYTES)
     file.seek(0)
-    if sum(map(head.count, CONTROLS)) > 2 + len(head.rstrip(b"\0")) / 50:
+    if len(head) - len(head.translate(None, CONTROLS)) > 2 + len(head.rstrip(b"\0")) / 50:
         raise ReadError("it is binary, in a format that vibkit does not know. Export CSV or WAV.")
     # A header is too short to tell more encodings apart, and others would garble "m/s²" or "µs".
     encoding = encoding or decode(_whole_letters(head), ["cp1252"]).encoding

@@ -1,5 +1,7 @@
 """The few levels by which a machine is followed over months."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy import fft
 
@@ -21,16 +23,21 @@ def band_levels(x: Array, fs: float) -> Array:
 
     The low band is integrated, so that in an acceleration the shaft's own lines lead (lesson 12).
     """
-    x = (x - x.mean(axis=-1, keepdims=True)).astype(np.float32)
-    length = x.shape[-1]
+    x = np.subtract(x, x.mean(axis=-1, keepdims=True), out=np.empty(x.shape, np.float32))
+    taper, starts, low, weights = _bands(x.shape[-1], fs)
+    power = np.square(np.abs(fft.rfft(x * taper, norm="forward")), dtype=float)
+    whole = np.mean(x**2, axis=-1, dtype=float)
+    velocity, octaves = power[..., low] @ weights, np.add.reduceat(power, starts, axis=-1)
+    return np.sqrt(np.concatenate([whole[..., None], velocity[..., None], octaves], axis=-1))
+
+
+@lru_cache(maxsize=4)  # a machine's recordings are mostly of one length
+def _bands(length: int, fs: float) -> tuple[Array, Array, slice, Array]:
+    """Return the taper, each octave's first bin, the low band's bins and their weights."""
     # Only the ends are tapered, so that an impact counts the same almost anywhere.
     taper = np.sin(np.pi / 2 * np.minimum(1, 10 * (1 - np.abs(np.linspace(-1, 1, length))))) ** 2
-    spectrum = fft.rfft(x * taper.astype(np.float32), norm="forward")
-    power = 2 * np.abs(spectrum).astype(float) ** 2 / np.mean(taper**2)
+    taper *= np.sqrt(2 / np.mean(taper**2))  # so that the bins' powers add up to the mean square
     hz = fft.rfftfreq(length, 1 / fs)
     starts = np.searchsorted(hz, fs / 2 ** np.arange(OCTAVES + 1, 1, -1))
     low = slice(max(2, int(np.searchsorted(hz, min(LOWEST_HZ, hz[starts[0]] / 4)))), starts[0])
-    velocity = power[..., low] @ (2 * np.pi * hz[low]) ** -2.0
-    whole = np.mean(x**2, axis=-1, dtype=float)
-    octaves = np.add.reduceat(power, starts, axis=-1)
-    return np.sqrt(np.concatenate([whole[..., None], velocity[..., None], octaves], axis=-1))
+    return taper.astype(np.float32), starts, low, (2 * np.pi * hz[low]) ** -2.0

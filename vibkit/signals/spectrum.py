@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 from scipy import fft, signal
 
@@ -56,8 +57,16 @@ def power_density(
     check_positive(fs, "fs")
     if nperseg is not None:
         check_count(nperseg, "nperseg", at_least=2)
-    x = without_offset(as_samples(x, at_least=nperseg or 2))
-    return signal.welch(x, fs, window, nperseg or x.shape[-1])
+    x = as_samples(x, at_least=nperseg or 2)
+    length = nperseg or x.shape[-1]
+    # Welch's method, as in scipy.signal.welch, which is slow to set up for long segments.
+    step = length - length // 2
+    segments = without_offset(sliding_window_view(x, length, axis=-1)[..., ::step, :])
+    taper = _scaled_taper(window, length)
+    segments *= taper
+    density = np.mean(np.abs(fft.rfft(segments)) ** 2, axis=-2) / (fs * (taper @ taper))
+    density[..., 1 : (length + 1) // 2] *= 2  # each of these has a twin at a negative frequency
+    return frequency_grid(length, fs), density
 
 
 def frequency_grid(nfft: int, fs: float) -> Array:
