@@ -1,10 +1,14 @@
 """`vibkit diagnose`, and the manager's half page."""
 
+import os
 import re
+import shutil
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pooch
 import pytest
 
 import vibkit as vk
@@ -35,6 +39,13 @@ def summary(folder):
 
 def table(folder):
     return pd.read_csv(next(folder.glob("*.csv")), keep_default_na=False)
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setattr(pooch, "os_cache", lambda name: folder)
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -159,3 +170,70 @@ def test_a_zone_needs_a_known_unit_and_the_whole_band(tmp_path, unit, fs, words)
     machine = vk.Machine("<i>", group=2, support="rigid")
     vk.save_report(vk.Monitor().fit([shaking(0)]), shaking(1), tmp_path / "r.html", machine=machine)
     assert re.search(f"&lt;i&gt; .*{words}", summary(tmp_path))
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The names of the recordings' files that are opened, in order."""
+    names, really_open = [], Path.open
+
+    def spy(path, *arguments, **options):
+        if path.suffix == ".npz" and not any("w" in str(mode) for mode in arguments):
+            names.append(path.name)
+        return really_open(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", spy)
+    return names
+
+
+def night(baseline, folder, *options):
+    """Run the command into a new folder, and return its status and table."""
+    out = folder / f"out {len(list(folder.glob('out *')))}"
+    return run(baseline, folder / "new", "--out", out, *options), table(out)
+
+
+def test_a_nightly_run_reads_only_the_new_files_and_reports_the_same(baseline, tmp_path, opened):
+    for day in range(1, 10):
+        save(tmp_path / f"new/2026-03-0{day}.npz", "outer race" if day > 5 else "normal", 20 + day)
+        if day == 8:
+            night(baseline, tmp_path)
+    opened.clear()
+    status, found = night(baseline, tmp_path)
+    assert sorted(opened) == [f"2026-03-0{day}.npz" for day in (7, 8, 9, 9)]  # three are drawn
+    opened.clear()
+    expected_status, expected = night(baseline, tmp_path, "--afresh")
+    assert len(set(opened)) == 9 + 10 and status == expected_status == 3
+    pd.testing.assert_frame_equal(found, expected)
+    assert summary(tmp_path / "out 1") == summary(tmp_path / "out 2")
+
+
+def test_a_file_that_changes_under_its_old_size_and_date_is_judged_again(baseline, tmp_path):
+    save(path := tmp_path / "new/a.npz", seed=21)
+    assert night(baseline, tmp_path)[0] == 0
+    before = path.stat()
+    save(path, "looseness", seed=22)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert path.stat().st_size == before.st_size
+    assert night(baseline, tmp_path)[0] == 3
+
+
+def test_another_baseline_or_option_is_never_answered_from_memory(baseline, tmp_path):
+    own = shutil.copytree(baseline, tmp_path / "baseline")
+    save(tmp_path / "new/a.npz", "looseness", seed=21)
+    assert night(own, tmp_path)[0] == 3
+    assert night(own, tmp_path, "--units", "g")[1]["velocity (mm/s)"][0] > 0
+    for seed in range(10):
+        save(own / f"run {seed}.npz", "looseness", seed)
+    assert night(own, tmp_path)[0] == 0
+
+
+@pytest.mark.parametrize("damage", [b"", b"[]", b"\xff\0", b'{"a": 1}', None])
+def test_a_damaged_or_unwritable_cache_changes_nothing(baseline, tmp_path, cache, damage):
+    save(tmp_path / "new/a.npz", "looseness", seed=21)
+    expected = night(baseline, tmp_path)[1]
+    if damage is None:
+        shutil.rmtree(cache)
+        cache.write_text("a file where the folder should be")
+    for path in cache.rglob("*.*"):
+        path.write_bytes(damage)
+    pd.testing.assert_frame_equal(night(baseline, tmp_path)[1], expected)

@@ -94,6 +94,7 @@ def _add_diagnose(command: argparse.ArgumentParser) -> None:
     add("baseline", metavar="BASELINE", type=Path, help="a folder to train on, or a saved model")
     add("new", metavar="NEW", type=Path, nargs="+", help="files or folders to judge")
     add("--out", type=Path, default=Path(), help="the folder to write to; default: this one")
+    add("--afresh", action="store_true", help="also judge the files that an earlier run judged")
 
     add = command.add_argument_group("the machine").add_argument
     add("--machine", metavar="NAME")

@@ -1,6 +1,8 @@
 """`vibkit diagnose`: from a baseline and new files to a report, a table and an exit status."""
 
 import argparse
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -12,6 +14,7 @@ from vibkit._internal.saving import write_new
 from vibkit.classroom.spreadsheets import csv_bytes
 from vibkit.diagnosis.diagnoser import Diagnoser
 from vibkit.diagnosis.loading import load
+from vibkit.diagnosis.memory import Memory, stamp
 from vibkit.diagnosis.monitor import Monitor
 from vibkit.diagnosis.survey import Machine, Survey
 from vibkit.diagnosis.verdict import NOT_JUDGED
@@ -19,7 +22,7 @@ from vibkit.figures.report import page, to_show
 from vibkit.kinematics import Bearing
 from vibkit.reading.dates import readings_of
 from vibkit.reading.files import read
-from vibkit.reading.folders import read_files, recording_files
+from vibkit.reading.folders import Folder, read_files, recording_files
 from vibkit.recording import Recording
 
 NORMAL, ERROR, ALARM = 0, 1, 3  # argparse has 2 for a command that is mistyped
@@ -35,25 +38,23 @@ def diagnose(options: argparse.Namespace) -> int:
     files = _new_files(options.new)
     bearing = options.bearing and Bearing.from_orders(*options.bearing)
     Machine(group=options.group, support=options.support)  # refuse a mistake before the slow part
-    if options.baseline.is_dir():
-        models, healthy, notes = _trained_on(options.baseline, reading, bearing)
-    else:
-        models, healthy, notes = [load(options.baseline)], [], []
+    memory = Memory(options.baseline, reading | {"bearing": options.bearing}, options.afresh)
+    models, notes = _models(options.baseline, reading, bearing, memory)
     name = options.machine or options.baseline.resolve().stem
-    survey = Survey(models, Machine(name, bearing, options.group, options.support, healthy))
+    survey = Survey(models, Machine(name, bearing, options.group, options.support))
 
     def recording_of(name: str) -> Recording:
         return read(files[name], **reading).replace(name=name)
 
-    for name in track(files, "Diagnosing"):
-        try:
-            survey.add(recording_of(name))
-        except (ValueError, OSError) as error:
-            survey.unread[name] = str(error)
+    recalled = _add_files(survey, files, recording_of, memory)
     _set_undated_aside(survey)
     survey.finish(options.day_first)
 
     shown = {row: recording_of(survey.entries[row].name) for row in to_show(survey, MOST_SHOWN)}
+    if options.baseline.is_dir() and any(each.turns is not None for each in shown.values()):
+        # The rotor verdict compares the recordings themselves.
+        healthy = _healthy_in(read_files(options.baseline, reading))
+        survey.machine = replace(survey.machine, healthy=healthy)
     html = page(
         survey, {row: (each, survey.verdict_on(each)) for row, each in shown.items()}, notes
     )
@@ -62,6 +63,8 @@ def diagnose(options: argparse.Namespace) -> int:
     rows = [list(map(_rounded, row)) for row in table.itertuples(index=False)]
     sheet = write_new(report.with_suffix(".csv"), csv_bytes([list(table), *rows]))
 
+    if recalled:
+        print(f"{recalled} of {len(files)} files are unchanged, so what was found before stands.")
     print(*_summary(survey, notes), f"Wrote {report} and {sheet}", sep="\n")
     if survey.state in ("alert", "danger"):
         return ALARM
@@ -109,13 +112,16 @@ def _new_files(paths: list[Path]) -> dict[str, Path]:
     return {name if are_distinct else str(path): path for path, name in files.items()}
 
 
-def _trained_on(
-    root: Path, reading: dict[str, Any], bearing: Bearing | None
-) -> tuple[list[Diagnoser | Monitor], list[Recording], list[str]]:
-    """Return both models, the healthy recordings, and notes on the files left out."""
-    folder = read_files(root, reading)
-    labels = folder.labels or dict.fromkeys(folder.recordings, "normal")
-    healthy = [folder.recordings[name] for name, label in labels.items() if label == "normal"]
+def _models(
+    baseline: Path, reading: dict[str, Any], bearing: Bearing | None, memory: Memory
+) -> tuple[list[Diagnoser | Monitor], list[str]]:
+    """Return a saved model or both that a folder trains, and notes on the files left out."""
+    if not baseline.is_dir():
+        return [load(baseline)], []
+    if known := memory.models():
+        return known
+    folder = read_files(baseline, reading)
+    labels, healthy = _labels_in(folder), _healthy_in(folder)
     notes = [f"Left out of the baseline. {why}" for why in folder.unread.values()]
     notes += [
         f"{name} is in no subfolder, so it was not trained on."
@@ -126,11 +132,42 @@ def _trained_on(
         raise ValueError(f"{next(iter(folder.unread.values()))} {OPTIONS}")
     if not healthy:
         advice = "Put them in the folder itself or, beside faults, in a subfolder called normal."
-        raise ValueError(f"{root} has no healthy recordings. {advice}")
+        raise ValueError(f"{baseline} has no healthy recordings. {advice}")
     monitor = Monitor(bearing=bearing).fit(healthy)
     diagnoser = Diagnoser(false_alarm=0.01 if len(healthy) >= MANY_HEALTHY else 0.05)
     diagnoser.fit([folder.recordings[name] for name in labels], list(labels.values()))
-    return [diagnoser, monitor], healthy, notes
+    memory.keep_models([diagnoser, monitor], notes)
+    return [diagnoser, monitor], notes
+
+
+def _labels_in(folder: Folder) -> dict[str, str]:
+    return folder.labels or dict.fromkeys(folder.recordings, "normal")
+
+
+def _healthy_in(folder: Folder) -> list[Recording]:
+    return [folder.recordings[name] for name, is_ in _labels_in(folder).items() if is_ == "normal"]
+
+
+def _add_files(
+    survey: Survey, files: dict[str, Path], recording_of: Callable[[str], Recording], memory: Memory
+) -> int:
+    """Judge each file, unless an earlier run has. Return how many that spared."""
+    recalled = 0
+    try:
+        for name, path in track(files.items(), "Diagnosing"):
+            if entry := memory.recall(path, name):
+                survey.entries.append(entry)
+                recalled += 1
+                continue
+            then = stamp(path)
+            try:
+                survey.add(recording_of(name))
+                memory.note(path, then, survey.entries[-1])
+            except (ValueError, OSError) as error:
+                survey.unread[name] = str(error)
+    finally:  # so that a run that is stopped can go on from there
+        memory.save()
+    return recalled
 
 
 def _set_undated_aside(survey: Survey) -> None:

@@ -63,6 +63,23 @@ def test_no_row_depends_on_a_later_one(monitor, gains, data):
     pd.testing.assert_frame_equal(early, whole[list(early)][:stop], check_dtype=False)
 
 
+def clipped(recording, limit):
+    return recording.replace(signals=np.clip(recording.signals, -limit, limit))
+
+
+def test_a_recording_that_may_hide_a_rise_is_never_normal(monitor):
+    broken_up = snapshot(52).replace(gaps=range(700, 2560, 100))
+    table = monitor.track([clipped(snapshot(50, 3), 1.1), broken_up, clipped(snapshot(51, 30), 9)])
+    assert letters(table) == "--a"
+    assert "overloaded" in table["what changed"][0] and "only 27%" in table["what changed"][1]
+
+
+def test_a_sensor_that_always_clips_is_still_followed(tmp_path):
+    monitor = vk.Monitor().fit([clipped(snapshot(seed), 2) for seed in range(20)])
+    for model in monitor, vk.load(monitor.save(tmp_path / "m")):
+        assert letters(model.track([clipped(snapshot(50), 2)])) == "n"
+
+
 def test_it_says_what_changed(monitor):
     table = monitor.track([snapshot(seed, ring=2) for seed in (50, 51)])
     assert table["what changed"].str.contains("x: 6400-12800 Hz is 2.[1-3] times").all()

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA, KernelPCA
 
 import vibkit as vk
+from vibkit.features import components
 
 
 @given(
@@ -21,6 +22,27 @@ def test_the_fewest_components_that_hold_the_share_of_the_whole_trace(kernel, wi
     assert kpca.n_components_ == np.sum(held < retain) + 1
     expected = everything.transform(new)[:, : kpca.n_components_]
     np.testing.assert_allclose(np.abs(kpca.transform(new)), np.abs(expected), atol=1e-7)
+
+
+@pytest.mark.parametrize("shape", [(2, 1), (3, 1), (2, 5), (400, 3), (400, 90)])
+@pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
+def test_every_eigenvalue_and_the_training_scores_equal_scikit_learns(kernel, shape):
+    X = np.random.default_rng(1).normal(1, 1, shape)
+    kpca, theirs = vk.RetainedKPCA(kernel), KernelPCA(kernel=kernel)
+    scores, expected = kpca.fit_transform(X), theirs.fit_transform(X)
+    np.testing.assert_allclose(kpca.transform(X), scores, atol=1e-8)
+    np.testing.assert_allclose(abs(scores), abs(expected[:, : kpca.n_components_]), atol=1e-8)
+    large = theirs.eigenvalues_[theirs.eigenvalues_ > 1e-8]
+    np.testing.assert_allclose(kpca.eigenvalues_[: len(large)], large, atol=1e-9)
+
+
+def test_a_large_kernel_shows_progress_from_the_start(monkeypatch, capsys):
+    X = np.random.default_rng(0).normal(size=(50, 3))
+    vk.RetainedKPCA("rbf").fit(X)
+    assert not "".join(capsys.readouterr())
+    monkeypatch.setattr(components, "SLOW", 50)
+    vk.RetainedKPCA("rbf").fit(X)
+    assert "Components:   0%" in "".join(capsys.readouterr())
 
 
 @pytest.mark.parametrize("scale", [1e-9, 1, 1e9])

@@ -42,6 +42,14 @@ def test_power_density_integrates_to_the_variance(window):
     assert density.sum() * hz[1] == pytest.approx(4, rel=0.02)
 
 
+@given(st.integers(2, 90), st.integers(0, 200), st.sampled_from(["hann", "boxcar", ("tukey", 0.3)]))
+def test_power_density_equals_welch(nperseg, extra, window):
+    x = np.random.default_rng(extra).normal(9.81, 1, (2, nperseg + extra))
+    found, expected = vk.power_density(x, 50, window, nperseg), signal.welch(x, 50, window, nperseg)
+    for ours, theirs in zip(found, expected, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-12)
+
+
 def test_rms_leaves_out_gravity():
     assert vk.rms(9.81 + np.sin(np.linspace(0, 20 * np.pi, 1000, endpoint=False))) == pytest.approx(
         0.5**0.5
