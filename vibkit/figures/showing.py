@@ -1,12 +1,15 @@
 """How a figure shows itself in a notebook."""
 
 import json
+import os
+import sys
 from typing import Any
 
 import plotly.graph_objects as go
 
 from vibkit._internal.pages import is_still
 
+MIME_TYPE = "application/vnd.plotly.v1+json"
 CONFIG = {"displaylogo": False, "showSendToCloud": False}
 
 
@@ -19,11 +22,25 @@ class Figure(go.Figure):
 
     def _ipython_display_(self) -> None:
         meta = self.layout.meta
-        if is_still() or not isinstance(meta, dict) or meta.get("columns", 1) == 1:
+        has_columns = isinstance(meta, dict) and meta.get("columns", 1) > 1
+        if is_still() or not (has_columns or _is_plain_jupyter()):
             return self.show()
+        whole = json.loads(self.to_json(validate=False, engine="json")) | {"config": CONFIG}
+        if not has_columns:
+            from IPython.display import display
+
+            return display({MIME_TYPE: whole}, raw=True)
         from vibkit.explorers.canvas import Canvas, display_widget  # slow to import
 
         canvas = Canvas()
         canvas.show([self])
-        unstacked = json.loads(canvas.parts[0][1]) | {"config": CONFIG}
-        return display_widget(canvas.painter, {"application/vnd.plotly.v1+json": unstacked})
+        return display_widget(canvas.painter, {MIME_TYPE: whole})
+
+
+def _is_plain_jupyter() -> bool:
+    """Whether plotly would only hand the figure to Jupyter, after a second's import of nbformat.
+
+    Choosing a renderer in code makes that import, so such a choice is still followed.
+    """
+    is_chosen = {"nbformat", "google.colab"} & set(sys.modules) or "PLOTLY_RENDERER" in os.environ
+    return "ipykernel" in sys.modules and not is_chosen
