@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from vibkit._internal.validation import Array, as_samples, check_count, check_positive
 
 DEEPEST_LEVEL = 10
+AT_ONCE = 4  # levels: the filters double in length with each, so deeper trees go in two steps
 WAVELETS = pywt.wavelist(kind="discrete")
 
 
@@ -26,9 +27,15 @@ def wavelet_packets(x: ArrayLike, wavelet: str = "db4", level: int = 4) -> Array
 
 def split_into_bands(x: Array, wavelet: str, level: int) -> Array:
     """Return `wavelet_packets` of samples and settings that have been checked, in x's precision."""
-    filters = _band_filters(wavelet, level).astype(x.dtype, copy=False)
-    span, n_bands = filters.shape
+    n_bands = 2**level
     x = x[..., : x.shape[-1] // n_bands * n_bands]
+    if level > AT_ONCE:
+        halfway = split_into_bands(x, wavelet, level // 2)
+        bands = split_into_bands(halfway, wavelet, level - level // 2)
+        bands[..., 1::2, :, :] = bands[..., 1::2, ::-1, :]  # every other band is upside down
+        return bands.reshape(*x.shape[:-1], n_bands, -1)
+    filters = _band_filters(wavelet, level).astype(x.dtype, copy=False)
+    span = len(filters)
 
     # The whole tree is one filter per band, applied every 2^level samples around a circle.
     margin = (span - n_bands) // 2
@@ -70,7 +77,7 @@ def _check_level(level: int) -> None:
         raise ValueError(f"level must be {DEEPEST_LEVEL} or less, not {level}.")
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _band_filters(wavelet: str, level: int) -> Array:
     """Return each band's filter as a column, by sending impulses through PyWavelets' tree."""
     n_bands = 2**level
