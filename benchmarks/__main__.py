@@ -8,11 +8,13 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TQDM_DISABLE="1
 
 
 def main(wanted):
-    from benchmarks import browser, lessons, peers, scaling
+    from benchmarks import before, browser, lessons, peers, scaling, watching
 
-    parts = [peers.screen, peers.packets, peers.sweep, peers.searches, peers.reading]
+    parts = [peers.screen, peers.packets, peers.sweep, peers.searches, peers.kpca]
+    parts += [peers.reading, watching.monitoring, before.before]
     parts += [browser.browser, lessons.lessons]
     parts += [scaling.ten_times, scaling.other_functions, scaling.commands]
+    parts += [watching.ten_times_watched]
     by_name = {part.__name__: part for part in parts}
     if set(wanted) - set(by_name):
         sys.exit(f"Choose parts from: {' '.join(by_name)}")

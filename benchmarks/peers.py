@@ -11,6 +11,7 @@ import pywt
 from scipy import signal, stats
 from sklearn.decomposition import KernelPCA
 from sklearn.model_selection import GridSearchCV
+from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 import vibkit as vk
@@ -57,12 +58,19 @@ def pywt_features(X):
 
 def packets():
     X = vk.datasets.make_gearbox(conditions=vk.datasets.GEARBOX_CASES).windows()[0]
-    features, ours = timed(lambda: vk.WaveletPacketStats().fit_transform(X), 5)
-    peers = {"batch": lambda: pywt_features(X), "loop": lambda: np.array([*map(pywt_features, X)])}
-    for name, peer in peers.items():
-        expected, theirs = timed(peer, 2)
-        np.testing.assert_allclose(features, expected.reshape(len(X), -1), rtol=1e-6, atol=1e-9)
-        report(f"WaveletPacketStats against PyWavelets, {name}", ours, theirs)
+    peers = {
+        "batch": lambda: pywt_features(X),
+        "loop": lambda: np.array([*map(pywt_features, X)]),
+        "batches of 8": lambda: np.vstack([*map(pywt_features, np.split(X, len(X) // 8))]),
+    }
+    results = {name: timed(peer, 2) for name, peer in peers.items()}
+    for windows, rounding in (X, 1e-4), (X.astype(float), 1e-9):
+        features, ours = timed(lambda x=windows: vk.WaveletPacketStats().fit_transform(x), 5)
+        for name, (expected, theirs) in results.items():
+            np.testing.assert_allclose(features, expected.reshape(len(X), -1), rounding, rounding)
+            report(
+                f"WaveletPacketStats in {windows.dtype} against PyWavelets, {name}", ours, theirs
+            )
 
 
 def sweep():
@@ -92,10 +100,22 @@ class StockKPCA(KernelPCA):
         return scores[:, :kept]
 
 
+def kpca():
+    X = vk.datasets.make_gearbox(300, seconds=0.25).windows()[0]
+    statistics = scale(vk.WaveletPacketStats().fit_transform(X).astype(float))
+    for X in statistics, np.random.default_rng(0).normal(size=(3000, 5)):
+        scores, ours = timed(lambda X=X: vk.RetainedKPCA("rbf").fit_transform(X), 2)
+        expected, theirs = timed(lambda X=X: StockKPCA(kernel="rbf").fit_transform(X), 2)
+        np.testing.assert_allclose(abs(scores), abs(expected), atol=1e-6)
+        report(
+            f"RetainedKPCA of {X.shape}, {scores.shape[1]} kept, against KernelPCA", ours, theirs
+        )
+
+
 def searches():
     X, y, _ = vk.datasets.make_gearbox(80, conditions=vk.datasets.GEARBOX_CASES).windows()
     settings = itertools.product(gearbox.WAVELETS, gearbox.LEVELS)
-    ready = {pair: vk.WaveletPacketStats(*pair).fit_transform(X) for pair in settings}
+    ready = {pair: vk.WaveletPacketStats(*pair).fit_transform(X).astype(float) for pair in settings}
     model = gearbox.pipeline()[1:].set_params(kpca=StockKPCA())
 
     def scores(features, grid, memory=None):
@@ -127,7 +147,7 @@ def reading():
     with contextlib.suppress(pd.errors.OptionError):  # pandas reads on several threads from 3.1
         pd.set_option("mode.max_threads", 1)
     rng = np.random.default_rng(0)
-    for rows, channels in (2_650_000, 3), (5_100_000, 1):
+    for rows, channels in (2_650_000, 3), (5_100_000, 1), (20_000, 3):
         table = pd.DataFrame(rng.normal(size=(rows, channels))).add_prefix("acc ").round(6)
         table.insert(0, "Time (s)", np.round(np.arange(rows) / 25_600, 6))
         with tempfile.TemporaryDirectory() as folder:
