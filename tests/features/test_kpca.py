@@ -24,9 +24,11 @@ def test_the_fewest_components_that_hold_the_share_of_the_whole_trace(kernel, wi
     np.testing.assert_allclose(np.abs(kpca.transform(new)), np.abs(expected), atol=1e-7)
 
 
+@pytest.mark.parametrize("slow", [2, 2000])
 @pytest.mark.parametrize("shape", [(2, 1), (3, 1), (2, 5), (400, 3), (400, 90)])
 @pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
-def test_every_eigenvalue_and_the_training_scores_equal_scikit_learns(kernel, shape):
+def test_eigenvalues_and_scores_equal_scikit_learns(kernel, shape, slow, monkeypatch):
+    monkeypatch.setattr(components, "SLOW", slow)
     X = np.random.default_rng(1).normal(1, 1, shape)
     kpca, theirs = vk.RetainedKPCA(kernel), KernelPCA(kernel=kernel)
     scores, expected = kpca.fit_transform(X), theirs.fit_transform(X)

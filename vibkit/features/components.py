@@ -1,7 +1,7 @@
 """The principal components of a matrix, as many as a share of the variance needs (lesson 04)."""
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal, lapack
+from scipy.linalg import eigh_tridiagonal, eigvalsh_tridiagonal, lapack
 
 from vibkit._internal.progress import progress_bar
 from vibkit._internal.validation import Array
@@ -51,15 +51,27 @@ def leading_eigenvectors(matrix: Array, retain: float) -> tuple[Array, Array]:
     with progress_bar("Components", 3, delay=0 if len(matrix) >= SLOW else 2) as bar:
         mirrors, diagonal, beside, sizes, _ = lapack.dsytrd(matrix.T, 1, room, overwrite_a=True)
         bar.update()
-        values, vectors = eigh_tridiagonal(diagonal, beside)
+        values, vectors = _of_three_diagonals(diagonal, beside, retain)
         bar.update()
-        values = values[values > 1e-12 * values[-1]][::-1]
-        if len(values) == 0:
-            raise ValueError(NO_DIFFERENCE)
-        vectors = vectors[:, ::-1][:, : components_needed(values / values.sum(), retain)]
         if len(matrix) > 1:  # no reflection moves the first row
             vectors[1:] = lapack.dormqr("L", "N", mirrors[1:, :-1], sizes, vectors[1:], room)[0]
     return values, vectors
+
+
+def _of_three_diagonals(diagonal: Array, beside: Array, retain: float) -> tuple[Array, Array]:
+    n, vectors = len(diagonal), None
+    if n < SLOW:
+        values, vectors = eigh_tridiagonal(diagonal, beside)
+    else:  # first see how many vectors are wanted: a few are quicker to find one by one
+        values = eigvalsh_tridiagonal(diagonal, beside)
+    values = values[values > 1e-12 * values[-1]][::-1]
+    if len(values) == 0:
+        raise ValueError(NO_DIFFERENCE)
+    kept = components_needed(values / values.sum(), retain)
+    if vectors is None:
+        few = {"select": "i", "select_range": (n - kept, n - 1)} if kept < n / 10 else {}
+        vectors = eigh_tridiagonal(diagonal, beside, **few)[1]
+    return values, vectors[:, ::-1][:, :kept]
 
 
 def signs_of(scores: Array) -> Array:

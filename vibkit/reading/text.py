@@ -4,6 +4,8 @@ import io
 import re
 from typing import IO
 
+import numpy as np
+
 from vibkit._internal.progress import track
 from vibkit.reading.body import Body
 from vibkit.reading.encoding import decode
@@ -60,7 +62,13 @@ def _tidied(text: str) -> str:
     """Keep a crash's zero bytes and a stray quote from spoiling any line but their own."""
     if "\0" in text:
         text = re.sub(r"(?m)^.*\0.*$", "(zero bytes as after a crash)", text)
-    if '"' in text and b'"' in text.encode().translate(None, NOT_QUOTES).replace(b'""', b""):
+    if '"' in text and _has_stray_quote(text):
         lines = text.split("\n")
         text = "\n".join(line.replace('"', "") if line.count('"') % 2 else line for line in lines)
     return text.removeprefix("\ufeff")
+
+
+def _has_stray_quote(text: str) -> bool:
+    marks = np.frombuffer(text.encode().translate(None, NOT_QUOTES) + b"\n", np.uint8)
+    quotes_by_line = np.diff(np.flatnonzero(marks == ord("\n")), prepend=-1) - 1
+    return bool(np.any(quotes_by_line & 1))
