@@ -194,7 +194,7 @@ def ablation(
     """
     X = as_samples(X, "X")
     y = one_per_record(y, len(X), "y")
-    statistics = WaveletPacketStats().fit_transform(X)
+    statistics = WaveletPacketStats().fit_transform(X).astype(float)
     methods = {
         "raw samples": (X.reshape(len(X), -1), MinMaxScaler(copy=False)),
         "packets + statistics": (statistics, MinMaxScaler()),
