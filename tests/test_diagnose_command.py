@@ -227,6 +227,26 @@ def test_another_baseline_or_option_is_never_answered_from_memory(baseline, tmp_
     assert night(own, tmp_path)[0] == 0
 
 
+def test_a_baseline_file_that_was_locked_is_learnt_from_once_it_opens(
+    baseline, tmp_path, monkeypatch, capsys
+):
+    save(tmp_path / "new/a.npz", seed=21)
+    really_open = Path.open
+
+    def locked(path, *arguments, **options):
+        if re.match("run [2-9]", path.name):
+            raise PermissionError
+        return really_open(path, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", locked)
+        for _ in range(2):
+            night(baseline, tmp_path)
+    assert re.search("(?s)1 of 1 files are unchanged.*Left out", capsys.readouterr().out)
+    night(baseline, tmp_path)
+    assert not re.search("unchanged|Left out", capsys.readouterr().out)
+
+
 @pytest.mark.parametrize("damage", [b"", b"[]", b"\xff\0", b'{"a": 1}', None])
 def test_a_damaged_or_unwritable_cache_changes_nothing(baseline, tmp_path, cache, damage):
     save(tmp_path / "new/a.npz", "looseness", seed=21)

@@ -40,6 +40,7 @@ def diagnose(options: argparse.Namespace) -> int:
     Machine(group=options.group, support=options.support)  # refuse a mistake before the slow part
     memory = Memory(options.baseline, reading | {"bearing": options.bearing}, options.afresh)
     models, notes = _models(options.baseline, reading, bearing, memory)
+    memory.open_files(notes)
     name = options.machine or options.baseline.resolve().stem
     survey = Survey(models, Machine(name, bearing, options.group, options.support))
 
@@ -136,7 +137,8 @@ def _models(
     monitor = Monitor(bearing=bearing).fit(healthy)
     diagnoser = Diagnoser(false_alarm=0.01 if len(healthy) >= MANY_HEALTHY else 0.05)
     diagnoser.fit([folder.recordings[name] for name in labels], list(labels.values()))
-    memory.keep_models([diagnoser, monitor], notes)
+    if not folder.unread:  # a file that was locked tonight may open tomorrow
+        memory.keep_models([diagnoser, monitor], notes)
     return [diagnoser, monitor], notes
 
 

@@ -8,6 +8,7 @@ import vibkit as vk
 from benchmarks import monitor as benchmark
 from benchmarks.situations import stopped
 from vibkit.datasets import Gearbox, simulate_gearbox
+from vibkit.diagnosis.quality import clipped_share
 from vibkit.signals.levels import band_levels, level_names
 
 
@@ -72,6 +73,30 @@ def test_a_recording_that_may_hide_a_rise_is_never_normal(monitor):
     table = monitor.track([clipped(snapshot(50, 3), 1.1), broken_up, clipped(snapshot(51, 30), 9)])
     assert letters(table) == "--a"
     assert "overloaded" in table["what changed"][0] and "only 27%" in table["what changed"][1]
+
+
+def test_a_clipped_recording_just_past_its_limit_counts_towards_an_alarm(monitor):
+    assert letters(monitor.track([clipped(snapshot(seed, 20), 1.4) for seed in (50, 51)])) == "-a"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_each_operating_state_may_clip_as_much_as_it_did_when_healthy(order):
+    quiet = [snapshot(seed).with_speed(20) for seed in range(12)]
+    loud = [clipped(snapshot(seed, 2), 5).with_speed(40) for seed in range(12, 24)]
+    monitor = vk.Monitor().fit([*quiet, *loud][::order])
+    spoilt = [
+        clipped(snapshot(50, 9), 1).with_speed(20),
+        clipped(snapshot(51, 9), 2).with_speed(40),
+    ]
+    assert letters(monitor.track([*quiet, *loud, *spoilt])) == "n" * 24 + "--"
+
+
+def test_a_flat_topped_wave_that_only_sometimes_looks_clipped_is_normal():
+    rng, angle = np.random.default_rng(0), 2 * np.pi * 25 * np.arange(8192) / 8192
+    waves = [np.sin(angle) + third * np.sin(3 * angle) for third in rng.normal(0.12, 0.02, 60)]
+    runs = [vk.Recording(wave + rng.normal(0, 0.02, 8192), 8192) for wave in waves]
+    assert 0 < sum(clipped_share(each.signals[0]) > 0 for each in runs) < 30
+    assert letters(vk.Monitor().fit(runs[:15]).track(runs[15:])) == "n" * 45
 
 
 def test_a_sensor_that_always_clips_is_still_followed(tmp_path):

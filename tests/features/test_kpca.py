@@ -38,6 +38,12 @@ def test_eigenvalues_and_scores_equal_scikit_learns(kernel, shape, slow, monkeyp
     np.testing.assert_allclose(kpca.eigenvalues_[: len(large)], large, atol=1e-9)
 
 
+def test_a_few_components_may_be_kept_out_of_many_equal_ones():
+    X = np.random.default_rng(0).normal(size=(2050, 160))  # no two records are alike
+    scores = vk.RetainedKPCA("rbf", retain=0.05, gamma=1).fit_transform(X)
+    np.testing.assert_allclose(scores.T @ scores, np.eye(103), atol=1e-9)
+
+
 def test_a_large_kernel_shows_progress_from_the_start(monkeypatch, capsys):
     X = np.random.default_rng(0).normal(size=(50, 3))
     vk.RetainedKPCA("rbf").fit(X)
@@ -62,6 +68,11 @@ def test_the_linear_kernel_is_plain_pca_in_any_units(scale):
         ({}, np.full((5, 3), 0.1), "no difference"),
         ({}, np.ones((5, 2, 9)), "features first"),
         ({"kernel": "poly", "degree": 99}, 1e9 * np.eye(3), "overflows"),
+        (
+            {"kernel": "poly", "coef0": -1},
+            np.random.default_rng(0).normal(size=(30, 6)),
+            "negative",
+        ),
         ({"kernel": "rbf"}, np.ones((20_000, 1)), "limit"),
     ],
 )

@@ -1,6 +1,6 @@
 """What the diagnoser tells its user: about the baseline, a verdict, or why there is none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -35,10 +35,13 @@ def why_not_judged(recording: Recording, quietest: Array) -> str:
     return ""
 
 
-def why_not_healthy(recording: Recording, spans: Array, clips_anyway: Sequence[bool]) -> str:
-    """Say how a recording that looks healthy, in windows with these `spans`, may hide a fault."""
-    for channel, x, anyway in zip(recording.channels, recording.signals, clips_anyway, strict=True):
-        if not anyway and clipped_share(x):
+def why_not_healthy(recording: Recording, spans: Array, may_clip: Iterable[float]) -> str:
+    """Say how a recording that looks healthy, in windows with these `spans`, may hide a fault.
+
+    `may_clip` is the share of each channel's samples that may clip on the healthy machine.
+    """
+    for channel, x, share in zip(recording.channels, recording.signals, may_clip, strict=True):
+        if share < 1 and clipped_share(x) > share:
             return (
                 f"The sensor of {channel} is overloaded, as it never was on the healthy machine, "
                 "and that hides the size of the peaks. Record again with a wider range."

@@ -42,16 +42,13 @@ class Memory:
         code = sorted(PACKAGE.rglob("*.py"))
         self.key = _digest([(path, stamp(path)) for path in [*sources, *code]])
         self.files: dict[str, Any] = {}
-        with suppress(*UNUSABLE):
-            self.files = {} if afresh else dict(self._read("files"))
-        self._afresh = afresh
+        self.afresh = afresh
 
     def models(self) -> tuple[list[Diagnoser | Monitor], list[str]] | None:
         """Return the models and notes that `keep_models` was given, if they still hold."""
         with suppress(*UNUSABLE):
-            if not self._afresh:
-                names, notes = self._read("training")
-                return [load(self.folder / name) for name in names], notes
+            names, notes = self._read("training")
+            return [load(self.folder / name) for name in names], notes
         return None
 
     def keep_models(self, models: Sequence[Diagnoser | Monitor], notes: Sequence[str]) -> None:
@@ -64,6 +61,12 @@ class Memory:
             for model, name in zip(models, names, strict=True):
                 model.save(self.folder / name, overwrite=True)
             self._write("training", [names, notes])
+
+    def open_files(self, notes: Sequence[str]) -> None:
+        """Take up what was found in files, by models that were trained with these very notes."""
+        self.key = _digest([self.key, notes])
+        with suppress(*UNUSABLE):
+            self.files = dict(self._read("files"))
 
     def recall(self, path: Path, name: str) -> Entry | None:
         """Return what was found in a file, if it has not changed since."""
@@ -83,7 +86,8 @@ class Memory:
             self._write("files", {path: own for path, own in self.files.items() if stamp(path)})
 
     def _read(self, what: str) -> Any:
-        return json.loads((self.folder / f"{what}.json").read_bytes())[self.key]
+        kept = {} if self.afresh else json.loads((self.folder / f"{what}.json").read_bytes())
+        return kept[self.key]
 
     def _write(self, what: str, content: object) -> None:
         self.folder.mkdir(0o700, parents=True, exist_ok=True)

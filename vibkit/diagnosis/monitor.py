@@ -21,7 +21,7 @@ from vibkit.diagnosis.bearing import defect_on
 from vibkit.diagnosis.copies import find_copies
 from vibkit.diagnosis.explaining import why_not_healthy, why_not_judged
 from vibkit.diagnosis.loudness import Loudness
-from vibkit.diagnosis.quality import usually_clips
+from vibkit.diagnosis.quality import clipped_share
 from vibkit.diagnosis.runs import at_speed
 from vibkit.diagnosis.usual_levels import UsualLevels, usual_levels
 from vibkit.diagnosis.verdict import NOT_JUDGED
@@ -34,7 +34,7 @@ LEAST_RISE = 0.15  # no limit is nearer to the baseline than this share
 LEAST_VELOCITY_RISE = 1.0  # velocity rests on a few lines, which come and go with the load
 FEWEST_SAMPLES = 256
 SHORTEST = 0.25  # of the healthy recordings' length: less scatters too much for their limits
-STORED = ("fs", "channels", "units", "simulated", "shortest", "notes", "clips")
+STORED = ("fs", "channels", "units", "simulated", "shortest", "notes")
 
 
 @dataclass
@@ -50,6 +50,7 @@ class Reading:
     what: str = ""  #: That level's channel and name.
     defect: str = ""
     levels: dict[str, float] = field(default_factory=dict)
+    doubt: str = ""  #: Why its levels may read too low. It can raise an alarm, but is never normal.
 
 
 class Monitor(BaseEstimator):
@@ -67,6 +68,7 @@ class Monitor(BaseEstimator):
 
     Attributes:
         usual_: The healthy levels of each operating state, and their scatter.
+        clipped_: The most that each state's channels clipped, as a share of their samples.
         notes_: Sentences on the recordings that training set aside.
     """
 
@@ -110,7 +112,10 @@ class Monitor(BaseEstimator):
         self.usual_, is_stray = usual_levels(levels, speeds[kept])
         aside |= dict.fromkeys(kept[is_stray].tolist(), "Its levels are unlike all the others'.")
         self.quietest_ = loudness[kept[~is_stray]].min(axis=0)
-        self.clips_ = usually_clips([recordings[row] for row in kept[~is_stray]])
+        self.clipped_ = np.zeros(self.usual_.levels.shape[:2])
+        for row, own in zip(kept[~is_stray], levels[~is_stray], strict=True):
+            most = self.clipped_[self._nearest_state(own, speeds[row])]
+            np.maximum(most, list(map(clipped_share, recordings[row].signals)), out=most)
         self.notes_ = tuple(f"Set aside {recordings[n].name!r}. {aside[n]}" for n in sorted(aside))
         return self
 
@@ -147,7 +152,7 @@ class Monitor(BaseEstimator):
         is_near = at_speed(speeds, recording.shaft_hz or 1.0)
         is_covered = is_near.any() or recording.shaft_hz is None or (speeds == 1).all()
         rises = np.log(levels / self.usual_.levels)
-        state = np.argmin(np.sum(rises**2, axis=(1, 2)) + 1e9 * ~is_near * is_near.any())
+        state = self._nearest_state(levels, recording.shaft_hz or 1.0)
         limits = np.log1p(self.limits_[state])
         alert = rises[state] / limits
         danger = np.max(rises[state] / np.maximum(np.log(self.danger), limits + np.log(2)))
@@ -157,8 +162,9 @@ class Monitor(BaseEstimator):
             )
             return Reading(name, time, why)
         spans = np.array([(s.start, s.stop) for s in _measurable(recording)]) / self.fs_
-        if alert.max() <= 1 and (why := why_not_healthy(recording, spans, self.clips_)):
-            return Reading(name, time, why)
+        doubt = why_not_healthy(recording, spans, 2 * self.clipped_[state]) if danger <= 1 else ""
+        if doubt and alert.max() <= 1:
+            return Reading(name, time, doubt)
 
         worst = int(alert.argmax())
         names = [f"{c}: {level}" for c in self.channels_ for level in level_names(self.fs_)]
@@ -166,7 +172,8 @@ class Monitor(BaseEstimator):
         channel = worst // alert.shape[1]
         defect = defect_on(recording, self.bearing, channel) if alert.max() > 1 else ""
         by_name = dict(zip(names, levels.ravel().tolist(), strict=True))
-        return Reading(name, time, "", alert.max(), danger, rise, names[worst], defect, by_name)
+        facts = alert.max(), danger, rise, names[worst], defect, by_name
+        return Reading(name, time, "", *facts, doubt)
 
     def follow(self, readings: Sequence[Reading], day_first: bool | None = None) -> pd.DataFrame:
         """Return `track`'s table for recordings that `read` has measured."""
@@ -179,6 +186,7 @@ class Monitor(BaseEstimator):
         rows = []
         for each, time in ((readings[row], times[row]) for row in order):
             state = NOT_JUDGED if each.why_not else next(states)
+            state = NOT_JUDGED if each.doubt and state == "normal" else state
             facts = (each.name, time, state, _what_changed(each, state), each.rise, each.alert)
             rows.append([*facts, each.defect])
         columns = ["name", "time", "state", "what changed", "rise (dB)", "share of limit", "defect"]
@@ -200,7 +208,7 @@ class Monitor(BaseEstimator):
         check_is_fitted(self)
         settings = self.get_params(deep=False) | {"bearing": self.bearing and asdict(self.bearing)}
         facts = {name: getattr(self, f"{name}_") for name in STORED} | {"settings": settings}
-        arrays = self.usual_._asdict() | {"quietest": self.quietest_}
+        arrays = self.usual_._asdict() | {"quietest": self.quietest_, "clipped": self.clipped_}
         return write_model(path, "Monitor", facts, arrays, overwrite)
 
     @classmethod
@@ -210,10 +218,17 @@ class Monitor(BaseEstimator):
             orders = bearing.get("orders")
             bearing = Bearing.from_orders(*orders) if orders else Bearing(**bearing)
         monitor = cls(**facts["settings"] | {"bearing": bearing})
-        restore(monitor, {"clips": [False] * len(facts["channels"])} | facts, STORED)
+        restore(monitor, facts, STORED)
         monitor.usual_ = UsualLevels(*(arrays[name] for name in UsualLevels._fields))
         monitor.quietest_ = arrays["quietest"]
+        # A file that does not say how much the healthy machine clipped is allowed a little.
+        monitor.clipped_ = arrays.get("clipped", np.full(arrays["levels"].shape[:2], 0.01))
         return monitor
+
+    def _nearest_state(self, levels: Array, speed: float) -> int:
+        is_near = at_speed(self.usual_.speeds, speed)
+        apart = np.sum(np.log(levels / self.usual_.levels) ** 2, axis=(1, 2))
+        return int(np.argmin(apart + 1e9 * ~is_near * is_near.any()))
 
     def _why_not(self, recording: Recording, quietest: Array) -> str:
         if recording.longest_stretch().n_samples < self.shortest_:
@@ -233,8 +248,8 @@ def _measurable(recording: Recording) -> list[slice]:
 
 
 def _what_changed(reading: Reading, state: str) -> str:
-    if reading.why_not or (state == "normal" and reading.alert <= 1):
-        return reading.why_not
+    if state == NOT_JUDGED or (state == "normal" and reading.alert <= 1):
+        return reading.why_not or reading.doubt
     if reading.alert < 0.5:
         return "The levels are back down. The alarm clears if they stay there."
     unconfirmed = ", but not for long enough to alarm" if state == "normal" else ""

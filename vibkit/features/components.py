@@ -1,7 +1,9 @@
 """The principal components of a matrix, as many as a share of the variance needs (lesson 04)."""
 
+from contextlib import suppress
+
 import numpy as np
-from scipy.linalg import eigh_tridiagonal, eigvalsh_tridiagonal, lapack
+from scipy.linalg import LinAlgError, eigh_tridiagonal, eigvalsh_tridiagonal, lapack
 
 from vibkit._internal.progress import progress_bar
 from vibkit._internal.validation import Array
@@ -64,13 +66,21 @@ def _of_three_diagonals(diagonal: Array, beside: Array, retain: float) -> tuple[
         values, vectors = eigh_tridiagonal(diagonal, beside)
     else:  # first see how many vectors are wanted: a few are quicker to find one by one
         values = eigvalsh_tridiagonal(diagonal, beside)
+    if -values[0] > max(1e-5 * values[-1], 1e-10):  # more than rounding, by scikit-learn's rule
+        raise ValueError(
+            "The kernel has negative eigenvalues, so it has no variance to share. "
+            "Standardise the features, and keep coef0 at zero or more."
+        )
     values = values[values > 1e-12 * values[-1]][::-1]
     if len(values) == 0:
         raise ValueError(NO_DIFFERENCE)
     kept = components_needed(values / values.sum(), retain)
+    if vectors is None and kept < n / 10:
+        last = n - kept, n - 1
+        with suppress(LinAlgError):  # as when the last one kept is one of many equals
+            _, vectors = eigh_tridiagonal(diagonal, beside, select="i", select_range=last)
     if vectors is None:
-        few = {"select": "i", "select_range": (n - kept, n - 1)} if kept < n / 10 else {}
-        vectors = eigh_tridiagonal(diagonal, beside, **few)[1]
+        _, vectors = eigh_tridiagonal(diagonal, beside)
     return values, vectors[:, ::-1][:, :kept]
 
 
