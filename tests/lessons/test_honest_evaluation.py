@@ -178,6 +178,14 @@ def test_remembered_heights_are_the_plain_ones_whatever_was_asked_before():
         assert remembered.describe(*asked) is remembered.describe(*asked)
 
 
+def test_heights_are_shared_between_folds_only_while_their_cells_are_the_same():
+    one = vk.datasets.simulate_gearbox("normal", seconds=1, fs=66_000)
+    found = {hz: features.RememberedSpectra(one.fs, 8, hz).describe(one) for hz in (45, 50, 400)}
+    assert found[45] is found[50] is not found[400]
+    for hz, (rows, _) in found.items():
+        np.testing.assert_array_equal(rows, LineSpectra(one.fs, 8, hz).describe(one)[0])
+
+
 @pytest.mark.parametrize("seed", [-1, 0.5, 2**32])
 def test_an_impossible_seed_is_refused(seed):
     with pytest.raises(ValueError, match="Set seed"):

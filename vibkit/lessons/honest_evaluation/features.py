@@ -24,7 +24,10 @@ class RememberedSpectra(LineSpectra):
         stretches = recording.stretches() if stretches is None else stretches
         turns = None if recording.turns is None else recording.turns.tobytes()
         ends = [(stretch.start, stretch.stop) for stretch in stretches]
-        key = self, zlib.crc32(recording.signals.tobytes()), turns, *ends
+        # Each fold has its own fastest speed, but that matters only if it moves a cell's edge.
+        cells = [*(edges for _, edges in self._views.values()), self._level_edges]
+        settings = self.fs, self.window, self.softness, self.in_orders, *map(tuple, cells)
+        key = settings, zlib.crc32(np.ascontiguousarray(recording.signals).data), turns, *ends
         if key not in _described:
             _described[key] = super().describe(recording, stretches)
         return _described[key]
