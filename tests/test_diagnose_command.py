@@ -207,6 +207,12 @@ def test_a_nightly_run_reads_only_the_new_files_and_reports_the_same(baseline, t
     assert summary(tmp_path / "out 1") == summary(tmp_path / "out 2")
 
 
+def test_the_baseline_is_read_once_for_training_and_the_rotor_verdict(baseline, tmp_path, opened):
+    save(tmp_path / "new/a.npz", seed=21)
+    night(baseline, tmp_path, "--rpm", 1440)
+    assert opened.count("run 0.npz") == 1
+
+
 def test_a_file_that_changes_under_its_old_size_and_date_is_judged_again(baseline, tmp_path):
     save(path := tmp_path / "new/a.npz", seed=21)
     assert night(baseline, tmp_path)[0] == 0

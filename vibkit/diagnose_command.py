@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,8 @@ def diagnose(options: argparse.Namespace) -> int:
     bearing = options.bearing and Bearing.from_orders(*options.bearing)
     Machine(group=options.group, support=options.support)  # refuse a mistake before the slow part
     memory = Memory(options.baseline, reading | {"bearing": options.bearing}, options.afresh)
-    models, notes = _models(options.baseline, reading, bearing, memory)
+    baseline_files = cache(lambda: read_files(options.baseline, reading))  # read once, if at all
+    models, notes = _models(options.baseline, baseline_files, bearing, memory)
     memory.open_files(notes)
     name = options.machine or options.baseline.resolve().stem
     survey = Survey(models, Machine(name, bearing, options.group, options.support))
@@ -54,8 +56,7 @@ def diagnose(options: argparse.Namespace) -> int:
     shown = {row: recording_of(survey.entries[row].name) for row in to_show(survey, MOST_SHOWN)}
     if options.baseline.is_dir() and any(each.turns is not None for each in shown.values()):
         # The rotor verdict compares the recordings themselves.
-        healthy = _healthy_in(read_files(options.baseline, reading))
-        survey.machine = replace(survey.machine, healthy=healthy)
+        survey.machine = replace(survey.machine, healthy=_healthy_in(baseline_files()))
     html = page(
         survey, {row: (each, survey.verdict_on(each)) for row, each in shown.items()}, notes
     )
@@ -114,14 +115,14 @@ def _new_files(paths: list[Path]) -> dict[str, Path]:
 
 
 def _models(
-    baseline: Path, reading: dict[str, Any], bearing: Bearing | None, memory: Memory
+    baseline: Path, baseline_files: Callable[[], Folder], bearing: Bearing | None, memory: Memory
 ) -> tuple[list[Diagnoser | Monitor], list[str]]:
     """Return a saved model or both that a folder trains, and notes on the files left out."""
     if not baseline.is_dir():
         return [load(baseline)], []
     if known := memory.models():
         return known
-    folder = read_files(baseline, reading)
+    folder = baseline_files()
     labels, healthy = _labels_in(folder), _healthy_in(folder)
     notes = [f"Left out of the baseline. {why}" for why in folder.unread.values()]
     notes += [

@@ -12,6 +12,7 @@ from vibkit._internal.validation import Array
 from vibkit.diagnosis.distances import Ruler
 from vibkit.diagnosis.limits import Limit
 from vibkit.diagnosis.runs import NEIGHBOURS, Run, at_speed
+from vibkit.signals.statistics import median_row
 
 #: No limit exceeds this plus the allowance: 6 dB by default, which is twice the amplitude.
 WIDEST = 5.0
@@ -75,8 +76,8 @@ class Condition:
     def _against(self, ranked: Array) -> tuple[Callable[[Array], Array], Array]:
         """Return the distance from the median of one state's nearest runs, and that median."""
         near = ranked[:NEIGHBOURS]
-        reference = _median(self.means[near])
-        flutter = _median(np.array([self.summaries[row].flutter for row in near]))
+        reference = median_row(self.means[near])
+        flutter = median_row(np.array([self.summaries[row].flutter for row in near]))
         return partial(self.ruler.distance, reference=reference, flutter=flutter), reference
 
     def _calibrate(self, false_alarm: float) -> tuple[list[Limit], str]:
@@ -104,9 +105,3 @@ class Condition:
             decibels = min(decibels, WIDEST + self.allowance)
             limits.append(replace(limit, decibels=decibels))
         return limits, "recordings" if 2 * repeated > len(distances) else "blocks of time"
-
-
-def _median(rows: Array) -> Array:
-    """The median of a few rows, which is quicker to take by sorting than with np.median."""
-    ordered = np.sort(rows, axis=0)
-    return (ordered[len(rows) // 2] + ordered[(len(rows) - 1) // 2]) / 2

@@ -72,8 +72,9 @@ class RetainedKPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
             # The feature-by-feature matrix has the same eigenvalues, and is smaller.
             self.records_: Array | None = None
             self.eigenvalues_, axes = leading_eigenvectors(X.T @ X, self.retain)
-            self.axes_ = axes * signs_of(X @ axes)
-            scores = X @ self.axes_
+            scores = X @ axes
+            signs = signs_of(scores)
+            self.axes_, scores = axes * signs, scores * signs
         else:
             self.records_ = X
             self.components_ = KernelComponents(self._kernel(X, X), self.retain)

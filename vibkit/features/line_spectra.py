@@ -18,7 +18,7 @@ from scipy import fft
 from vibkit._internal.validation import Array
 from vibkit.recording import Recording
 from vibkit.signals.envelope import Band, band_envelope
-from vibkit.signals.orders import Angles, values_at
+from vibkit.signals.orders import Angles, padded_bins, values_at
 from vibkit.signals.statistics import ratio, running_median, without_offset
 
 HIGHEST_ORDER = 128  # a few harmonics of most gear meshes
@@ -180,7 +180,7 @@ class LineSpectra:
     def _describe(self, x: Array, turns: Array | None, starts: Array) -> Array:
         """Return a batch's features, shaped (window, feature)."""
         x = without_offset(x)
-        spectrum, spacing = _bins(x, self.fs)
+        spectrum, spacing = padded_bins(x, self.fs)
         x = x.astype(np.float32)
         angles = None if turns is None else Angles(turns)
         parts = []
@@ -195,7 +195,7 @@ class LineSpectra:
                 times, highest = angles.times(reach)
                 bins = spectrum, spacing
                 if band is not None:
-                    bins = _bins(values - values.mean(axis=1, keepdims=True), fs)
+                    bins = padded_bins(values - values.mean(axis=1, keepdims=True), fs)
                 values, per_unit = values_at(times.ravel(), *bins, highest), times.shape[1]
             power = _window_power(values, starts * per_unit, round(per_unit * self.window / 2))
             parts.append(self._heights(power, edges))
@@ -232,12 +232,6 @@ def turns_within(recording: Recording, stretch: slice) -> Array:
     turns = np.empty(0) if recording.turns is None else recording.turns
     times = np.array([stretch.start - 1e-6, stretch.stop + 1e-6]) / recording.fs
     return turns[slice(*np.searchsorted(turns, times))]
-
-
-def _bins(x: Array, fs: float) -> tuple[Array, float]:
-    """Return the complex amplitudes of x, padded to a quick length, and their spacing in Hz."""
-    length = fft.next_fast_len(x.shape[1], real=True)
-    return fft.rfft(x, length, norm="forward"), fs / length
 
 
 @lru_cache(maxsize=16)

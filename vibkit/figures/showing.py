@@ -25,16 +25,19 @@ class Figure(go.Figure):
         has_columns = isinstance(meta, dict) and meta.get("columns", 1) > 1
         if is_still() or not (has_columns or _is_plain_jupyter()):
             return self.show()
-        whole = json.loads(self.to_json(validate=False, engine="json")) | {"config": CONFIG}
         if not has_columns:
             from IPython.display import display
 
-            return display({MIME_TYPE: whole}, raw=True)
+            return display(_bundle(self.to_json(validate=False, engine="json")), raw=True)
         from vibkit.explorers.canvas import Canvas, display_widget  # slow to import
 
         canvas = Canvas()
         canvas.show([self])
-        return display_widget(canvas.painter, {MIME_TYPE: whole})
+        return display_widget(canvas.painter, _bundle(canvas.parts[0][1]))
+
+
+def _bundle(figure_json: str) -> dict[str, Any]:
+    return {MIME_TYPE: json.loads(figure_json) | {"config": CONFIG}}
 
 
 def _is_plain_jupyter() -> bool:

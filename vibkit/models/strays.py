@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from vibkit._internal.validation import Array
+from vibkit.signals.statistics import median_row
 
 FEWEST = 6  # rows that it takes to tell what is usual
 SURE = 19  # with fewer rows than this the percentile is unsure, so the reach grows
@@ -33,8 +34,7 @@ def wild_rows(X: Array, rows: Array) -> dict[int, str]:
     if len(rows) < FEWEST:
         return {}
     ninetieth = int(0.9 * (len(rows) - 1))
-    middle = np.sort(X[rows], axis=0)[(len(rows) - 1) // 2 : len(rows) // 2 + 1]
-    deviation = X[rows] - middle.mean(axis=0)  # the median, which np.median is slow to find
+    deviation = X[rows] - median_row(X[rows])
     sizes = np.sort(np.abs(deviation), axis=0)
     # A feature that seldom moves is measured by its second largest move, or else by next to none.
     spread = np.where(sizes[ninetieth] > 0, sizes[ninetieth], sizes[-2])

@@ -56,9 +56,9 @@ def impulsive_band(x: ArrayLike, fs: float, min_width: float | None = None) -> B
     return max(kurtosis, key=lambda band: kurtosis[band])
 
 
-def one_sided(x: Array, length: int | None = None) -> Array:
-    """Return the complex amplitude at each positive frequency, of x padded to `length`."""
-    return 2 * fft.rfft(without_offset(x), length, norm="forward")
+def one_sided(x: Array) -> Array:
+    """Return the complex amplitude at each positive frequency."""
+    return 2 * fft.rfft(without_offset(x), norm="forward")
 
 
 def band_envelope(spectrum: Array, spacing: float, band: Band, length: int) -> Array:

@@ -88,13 +88,11 @@ def by_angle(
     """
     x = as_samples(x)
     check_positive(ratio, "ratio")
-    turns, max_order = _checked(x.shape[-1], fs, turns, max_order)
+    turns, max_order = _checked(x, fs, turns, max_order)
     times, highest = Angles(turns, ratio).times(max_order)
-    length = fft.next_fast_len(x.shape[-1], real=True)
     angular = np.empty((*x.shape[:-1], *times.shape))
     for index in np.ndindex(x.shape[:-1]):  # one at a time, which bounds the memory
-        spectrum = fft.rfft(without_offset(x[index]), length, norm="forward")
-        angular[index] = values_at(times, spectrum, fs / length, highest)
+        angular[index] = values_at(times, *padded_bins(without_offset(x[index]), fs), highest)
     return angular
 
 
@@ -119,6 +117,12 @@ class Angles:
         return times.reshape(self.n_turns, per_turn), highest
 
 
+def padded_bins(x: Array, fs: float) -> tuple[Array, float]:
+    """Return the complex amplitudes of x, padded to a quick length, and their spacing in Hz."""
+    length = fft.next_fast_len(x.shape[-1], real=True)
+    return fft.rfft(x, length, norm="forward"), fs / length
+
+
 def values_at(times: Array, spectrum: Array, spacing: float, highest: float) -> Array:
     """Return a signal's values at any times, from its bins up to the `highest` frequency."""
     kept = spectrum[..., : math.ceil(highest / spacing) + 1].astype(np.complex64)
@@ -139,7 +143,7 @@ def order_spectrum(
     window: Window = "hann",
 ) -> tuple[Array, Array]:
     """Return orders (cycles per turn of the shaft) and the peak amplitude at each (lesson 07)."""
-    turns, max_order = _checked(as_samples(x).shape[-1], fs, turns, max_order)
+    turns, max_order = _checked(as_samples(x), fs, turns, max_order)
     angular = by_angle(x, fs, turns, max_order)
     orders, amplitude = amplitude_spectrum(
         angular.reshape(*angular.shape[:-2], -1), angular.shape[-1], window
@@ -159,13 +163,11 @@ def synchronous_average(
     return np.linspace(0, 360, average.shape[-1], endpoint=False), average
 
 
-def _checked(
-    n_samples: int, fs: float, turns: ArrayLike, max_order: float | None
-) -> tuple[Array, float]:
-    """Return the turns that lie within a signal, and the highest order wanted."""
+def _checked(x: Array, fs: float, turns: ArrayLike, max_order: float | None) -> tuple[Array, float]:
+    """Return the turns that lie within x, and the highest order wanted."""
     check_positive(fs, "fs")
     turns = as_turns(turns)
-    turns = turns[(turns >= 0) & (turns <= n_samples / fs * (1 + 1e-9))]
+    turns = turns[(turns >= 0) & (turns <= x.shape[-1] / fs * (1 + 1e-9))]
     if len(turns) < 2:
         raise ValueError(
             "No whole turn lies within the signal. Are turns in seconds from its start?"
