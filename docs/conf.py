@@ -44,9 +44,10 @@ nb_ipywidgets_js = {}  # no page shows a widget, and the default scripts come fr
 
 # The lessons' kernels inherit these: explorers stand still, and no progress bar is drawn.
 os.environ.update(VIBKIT_STILL="1", TQDM_DISABLE="1")
+os.environ["PYTHONPATH"] = str(HERE.parent)  # where they find docs.frames
 
 # For hidden cells. Plotly's own renderers would fetch from the network.
-FIGURES_AS_HTML = "from vibkit.explorers.site import show_as_on_the_site\nshow_as_on_the_site({})"
+FIGURES_AS_HTML = "from docs.frames import show_as_on_the_site\nshow_as_on_the_site({})"
 FINISHED_RUN = (
     "Every cell on this page has been run for you. Its sliders, questions and sounds work. To edit "
     "or run code, change a parameter or have an exercise checked, "
@@ -157,10 +158,10 @@ def add_scripts(app, page, *_):
 def write_scripts(app):
     static = Path(app.outdir, "_static")
     static.mkdir(parents=True, exist_ok=True)
-    script = "'use strict';{" + source(*PAINTING, "page.js") + "}"  # keeps its names to itself
+    script = source(*PAINTING) + (HERE / "frames.js").read_text(encoding="utf-8")
     files = {
         "plotly.min.js": get_plotlyjs(),
-        "canvas.js": script,
+        "canvas.js": "'use strict';{" + script + "}",  # keeps its names to itself
         "canvas.css": source("canvas.css"),
     }
     for name, text in files.items():

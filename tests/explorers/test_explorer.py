@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from scipy.io import wavfile
 
 import vibkit as vk
+from docs.frames import explorer_page
 from tests.explorers import toys
 from tests.support.drive import drive
 from vibkit import figures
 from vibkit.explorers import Explorer, drag_x, slider, steps
 from vibkit.explorers.canvas import send_plotly_once
 from vibkit.explorers.controls import shown, take_typed
-from vibkit.explorers.site import explorer_page
 from vibkit.figures.base import thin
 
 

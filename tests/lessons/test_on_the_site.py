@@ -67,7 +67,7 @@ def test_every_control_and_value_that_the_text_asks_for_is_on_the_site(lesson, a
 
 def test_the_site_says_first_what_it_cannot_do(tmp_path):
     sources = [
-        "from vibkit.explorers.site import show_as_on_the_site\nshow_as_on_the_site()",
+        "from docs.frames import show_as_on_the_site\nshow_as_on_the_site()",
         "from vibkit.lessons.kernel_pca_and_svm import exercises, explorers",
         "explorers.margin_toy()",
         "exercises.voting.check(lambda decisions, n_classes: ...)",

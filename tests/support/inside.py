@@ -8,8 +8,8 @@ from pathlib import Path
 import cloudpickle
 from IPython.display import display
 
+from docs.frames import explorer_page
 from vibkit.explorers import Explorer
-from vibkit.explorers.site import explorer_page
 
 
 def show_frames():

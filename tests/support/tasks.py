@@ -2,9 +2,9 @@
 
 import json
 
+from docs.frames import live_stops
 from vibkit.explorers import Explorer
 from vibkit.explorers.controls import Points, stops
-from vibkit.explorers.site import live_stops
 
 
 def print_stops(explorer, asked):

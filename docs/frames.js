@@ -1,4 +1,4 @@
-// On the site there is no kernel: each canvas shows one of the frames that site.py drew beforehand.
+// On the site there is no kernel: each canvas shows one of the frames that frames.py drew beforehand.
 async function unpack(text) {
   const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));

@@ -28,7 +28,7 @@ UNCHECKED = "JupyterLab checks your code. On this page, compare your answer with
 
 
 def show_as_on_the_site(asked: Asked | None = None) -> None:
-    """Make this kernel show figures and explorers as HTML for browser/page.js."""
+    """Make this kernel show figures and explorers as HTML for frames.js."""
 
     def show_explorer(explorer: Explorer) -> None:
         limits = _limits(explorer, live_stops(explorer, asked or {}))
