@@ -13,9 +13,9 @@ from .diagnosis.baseline import matching as matching
 from .diagnosis.bearing import BearingVerdict as BearingVerdict
 from .diagnosis.bearing import diagnose_bearing as diagnose_bearing
 from .diagnosis.copies import find_copies as find_copies
-from .diagnosis.detectors import Machine as Machine
 from .diagnosis.diagnoser import Diagnoser as Diagnoser
 from .diagnosis.loading import load as load
+from .diagnosis.machine import Machine as Machine
 from .diagnosis.monitor import Monitor as Monitor
 from .diagnosis.peaks import peaks as peaks
 from .diagnosis.quality import check_quality as check_quality

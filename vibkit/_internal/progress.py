@@ -8,7 +8,7 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+Output = TypeVar("Output")
 
 
 def track(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
@@ -29,8 +29,8 @@ def progress_bar(
 
 
 def run_all(
-    work: Callable[[Item], Result], items: Sequence[Item], what: str, n_jobs: int | None = None
-) -> list[Result]:
+    work: Callable[[Item], Output], items: Sequence[Item], what: str, n_jobs: int | None = None
+) -> list[Output]:
     """Do `work` on every item, in order, on `n_jobs` joblib workers."""
     results = Parallel(n_jobs, return_as="generator")(delayed(work)(item) for item in items)
     return list(track(results, what, len(items)))

@@ -9,6 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 Array: TypeAlias = NDArray[Any]
 
 
+class TooShort(ValueError):
+    """A recording is too short for the method that was asked for."""
+
+
 def as_samples(values: ArrayLike, name: str = "x", at_least: int = 2) -> Array:
     """Return finite floats with time on the last axis. Integers become float64; float32 stays."""
     try:
@@ -76,6 +80,21 @@ def check_share(value: object, name: str) -> None:
     """Refuse anything outside 0 to 1."""
     if not isinstance(value, Real) or not 0 <= float(value) <= 1:
         raise ValueError(f"{name} must lie between 0 and 1 (5% is 0.05), not {value!r}.")
+
+
+def check_false_alarm(rate: object) -> None:
+    """Refuse a false-alarm rate that no limit can give."""
+    if not isinstance(rate, float | np.floating) or not 0 < rate < 1:
+        raise ValueError(f"false_alarm must be above 0 and below 1 (5% is 0.05), not {rate!r}.")
+
+
+def check_has_healthy(labels: list[Any], normal: Any) -> None:
+    """Refuse training labels that lack the healthy one."""
+    if normal not in labels:
+        raise ValueError(
+            f"No record has the healthy label {normal!r}; the labels are {sorted(set(labels))}. "
+            "Add healthy records, or say which label is healthy with normal=..."
+        )
 
 
 def one_per_record(values: ArrayLike, n_records: int, name: str) -> Array:

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from vibkit._internal.validation import Array, one_per_record
+from vibkit._internal.validation import Array, check_has_healthy, one_per_record
 from vibkit.dataset import Dataset, named
 from vibkit.diagnosis.copies import find_copies
 from vibkit.diagnosis.operating_states import OperatingStates, are_peers, at_speed, find_states
@@ -178,12 +178,7 @@ def build_baseline(
     """Check training recordings, and sort them into operating states. See `Diagnoser.fit`."""
     recordings = named(recordings)
     data = Dataset(recordings, [normal] * len(recordings) if labels is None else labels)
-    if normal not in data.labels.tolist():
-        raise ValueError(
-            f"No recording has the healthy label {normal!r}; the labels are "
-            f"{sorted(set(data.labels.tolist()))}. Add healthy recordings, or say which label is "
-            "healthy with normal=..."
-        )
+    check_has_healthy(data.labels.tolist(), normal)
     groups = _numbered(range(len(data)) if groups is None else groups, len(data), "groups")
     stated = _numbered([0] * len(data) if states is None else states, len(data), "states")
     found = [

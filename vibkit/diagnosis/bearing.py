@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from vibkit._internal.validation import Array
+from vibkit._internal.validation import Array, TooShort
 from vibkit.diagnosis.check import Check
 from vibkit.diagnosis.combs import CLEAR, DEEP, HARMONICS, SLIP, Comb, best_comb
 from vibkit.diagnosis.finding import ALERT, NO_SIGNATURE, NORMAL, NOT_JUDGED, Finding
@@ -95,7 +95,7 @@ def bearing_finding(check: Check, bearing: Bearing, ranked: list[str]) -> Findin
     try:
         _require(check.recording, recording, bearing, None)
     except ValueError as error:
-        return Finding(doubt=f"The bearing was not checked. {error}")
+        return Finding.failed(error, f"The bearing was not checked. {error}")
     channels = list(dict.fromkeys([*ranked, *recording.channels]))
     verdicts = [_search(recording.select(each), uncertainty, bearing, None) for each in channels]
     named = [pair for pair in zip(channels, verdicts, strict=True) if pair[1].label in DEFECTS]
@@ -124,9 +124,7 @@ def _require(whole: Recording, unbroken: Recording, bearing: Bearing, band: Band
             "command line, --rpm)."
         )
     if _count_turns(unbroken) < FEWEST_TURNS:
-        raise ValueError(
-            f"The recording is too short: record {FEWEST_TURNS} unbroken turns or more."
-        )
+        raise TooShort(f"The recording is too short: record {FEWEST_TURNS} unbroken turns or more.")
     # Half the range must hold a second harmonic, with some floor beyond it.
     needed = 4 * 2.4 * max(bearing.frequencies(mean_speed(unbroken))[name] for name in DEFECTS)
     if unbroken.fs < needed:

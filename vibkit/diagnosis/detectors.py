@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
 
 from sklearn.utils.validation import check_is_fitted
@@ -12,51 +12,15 @@ from vibkit.diagnosis.check import Check
 from vibkit.diagnosis.diagnoser import Diagnoser
 from vibkit.diagnosis.finding import STATES, Finding, Result
 from vibkit.diagnosis.levels import level_finding
+from vibkit.diagnosis.machine import Machine
 from vibkit.diagnosis.monitor import Monitor
 from vibkit.diagnosis.peaks import line_finding
 from vibkit.diagnosis.quality import check_quality
 from vibkit.diagnosis.rotor import RotorDetector
-from vibkit.diagnosis.severity import severity_zone, zone_finding
-from vibkit.diagnosis.sources import Parts
+from vibkit.diagnosis.severity import zone_finding
 from vibkit.diagnosis.spectral.verdict import Verdict
 from vibkit.diagnosis.state import Point, assess
-from vibkit.kinematics import Bearing, GearPair
 from vibkit.recording import Recording
-
-
-@dataclass(frozen=True)
-class Machine:
-    """What its user knows of a machine, for the report (lesson 12). Each fact is optional.
-
-    A fact asks for a check. If that check cannot run, the machine is not called normal. The last
-    four are as in `peaks`. They only name the line that rose, and change no state.
-
-    >>> vk.Machine("Pump 7", group=2, support="rigid").zone(3.2)
-    'C'
-    """
-
-    name: str = ""
-    bearing: Bearing | None = None  #: With a speed, it lets the report name a defect.
-    group: int | None = None  #: With `support`, it gives a zone: see `severity_zone`.
-    support: str | None = None
-    healthy: Sequence[Recording] = ()  #: With speeds, they let the report name a rotor fault.
-    gears: GearPair | Sequence[GearPair] | None = None
-    blades: int | None = None
-    belt_hz: float | None = None
-    supply_hz: float | None = None
-
-    def __post_init__(self) -> None:
-        self.zone(0)
-        self._parts(self.bearing)
-
-    def _parts(self, bearing: Bearing | None) -> Parts:
-        return Parts(bearing, self.gears, self.blades, self.belt_hz, self.supply_hz)
-
-    def zone(self, velocity: float) -> str:
-        """Return the severity zone of a velocity, or an empty string if none was asked for."""
-        if self.group is None and self.support is None:
-            return ""
-        return severity_zone(velocity, self.group or 0, self.support or "")
 
 
 class Detectors:
@@ -86,12 +50,12 @@ class Detectors:
             raise ValueError(f"machine= must be a vk.Machine, not a {type(machine).__name__}.")
         if model is not None:
             check_is_fitted(model)
-        self.model, self.machine, self.max_hz, self._healthy = model, machine, max_hz, healthy
+        self.model, self.max_hz, self._healthy = model, max_hz, healthy
         self.baseline = model.baseline_ if model else None
         self.diagnoser = model if isinstance(model, Diagnoser) else None
         self.monitor = model if isinstance(model, Monitor) else Monitor()
         self.follows_levels = model is self.monitor or healthy is not None
-        self.bearing = machine.bearing or self.monitor.bearing
+        self.machine = replace(machine, bearing=machine.bearing or self.monitor.bearing)
 
     def examine(self, recording: Recording) -> tuple[Result, Verdict | None]:
         """Return all findings, and the diagnoser's verdict, which is too large to keep."""
@@ -114,11 +78,11 @@ class Detectors:
         if check.is_comparable and (self.machine.healthy or (self._healthy and recording.shaft_hz)):
             found["rotor"] = self._rotor_finding(check)
         if result.evidence and result.rises:
-            parts = self.machine._parts(self.bearing)
+            channel = next(iter(result.rises))
             with suppress(ValueError):  # a line that cannot be measured takes nothing from the rest
-                found["line"] = line_finding(check, next(iter(result.rises)), parts, verdict)
+                found["line"] = line_finding(check, channel, self.machine, verdict)
         # Each detector needs a length of its own, so only they can tell.
-        if any(" is too short" in doubt for doubt in result.doubts):
+        if any(each.is_too_short for each in found.values()):
             result.problems += ("too short",)
         return result, verdict
 
@@ -131,9 +95,9 @@ class Detectors:
         if not check.stretches:
             return {}
         zone = {"zone": zone_finding(check, self.machine.group, self.machine.support)}
-        if not self.bearing:
+        if not self.machine.bearing:
             return zone
-        return zone | {"bearing": bearing_finding(check, self.bearing, ranked)}
+        return zone | {"bearing": bearing_finding(check, self.machine.bearing, ranked)}
 
     @cached_property
     def _rotor(self) -> RotorDetector:
@@ -146,4 +110,4 @@ class Detectors:
             return self._rotor.finding(check)
         except ValueError as error:
             why = f"The rotor was not checked. {error}"
-            return Finding(why, doubt=why if self.machine.healthy else "")
+            return Finding.failed(error, why) if self.machine.healthy else Finding(why)

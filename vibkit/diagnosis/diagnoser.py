@@ -13,7 +13,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from vibkit._internal.progress import track
-from vibkit._internal.validation import Array, check_count, check_positive, one_per_record
+from vibkit._internal.validation import (
+    Array,
+    check_count,
+    check_false_alarm,
+    check_positive,
+    one_per_record,
+)
 from vibkit.dataset import named
 from vibkit.diagnosis.baseline import MATCHES_DOUBTFUL, Baseline, Member, build_baseline
 from vibkit.diagnosis.check import Check
@@ -112,7 +118,10 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
         by itself, but doubts one that is outnumbered and much louder, or has a single recording,
         unless it has a name of its own here.
         """
-        self._check_settings()
+        check_positive(self.softness, "softness")
+        check_positive(self.allowance, "allowance", or_zero=True)
+        check_count(self.lines, "lines")
+        check_false_alarm(self.false_alarm)
         for answer in {UNKNOWN, NOT_JUDGED, UNCONFIRMED} & set(np.asarray(labels).ravel().tolist()):
             raise ValueError(
                 f"{answer!r} is one of the diagnoser's own answers. Use another label."
@@ -153,7 +162,8 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
         try:
             verdict = self._verdict(check)
         except ValueError as error:
-            verdict = Verdict.not_judged(check.recording, str(error))
+            failed = replace(Finding.failed(error, str(error)), label=NOT_JUDGED)
+            return failed, Verdict.not_judged(check.recording, str(error))
         if verdict.label == NOT_JUDGED:
             return Finding(label=NOT_JUDGED, doubt=verdict.notes[0]), verdict
         distance, limit = map(float, verdict.conditions.loc[self.normal].iloc[:2])
@@ -228,15 +238,6 @@ class Diagnoser(ClassifierMixin, BaseEstimator):
                 conditions[label] = Condition(list(by_label[label]), own, metric, settings)
             found.append(Classifier(conditions, self.normal))
         return self._classifiers.setdefault(key, found)
-
-    def _check_settings(self) -> None:
-        check_positive(self.softness, "softness")
-        check_positive(self.allowance, "allowance", or_zero=True)
-        check_count(self.lines, "lines")
-        if not isinstance(self.false_alarm, float | np.floating) or not 0 < self.false_alarm < 1:
-            raise ValueError(
-                f"false_alarm must be above 0 and below 1 (5% is 0.05), not {self.false_alarm!r}."
-            )
 
     def _matched(self, recording: Recording) -> Check:
         check_is_fitted(self)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from vibkit._internal.validation import TooShort
 from vibkit.recording import Origin
 
 #: From best to worst.
@@ -27,11 +28,17 @@ class Finding:
     danger: float = 0.0  #: The same for the danger limit.
     at_once: str = NORMAL  #: The state that it gives without being repeated.
     doubt: str = ""  #: Why it could not rule a fault out. It can still raise an alarm.
+    is_too_short: bool = False  #: Whether that doubt is the recording's length.
     cause: str = ""  #: The fault that it names, as a sentence.
     rises: dict[str, float] = field(default_factory=dict)  #: Each channel's change, in dB.
     #: The condition indicators that it measured, each with its limit, by name and unit.
     indicators: dict[str, tuple[float, float]] = field(default_factory=dict)
     worst: str = ""  #: The indicator that is nearest to its limit, or furthest past it.
+
+    @classmethod
+    def failed(cls, error: ValueError, why: str) -> "Finding":
+        """Return the finding of a check that could not run."""
+        return cls(doubt=why, is_too_short=isinstance(error, TooShort))
 
     @property
     def is_abnormal(self) -> bool:

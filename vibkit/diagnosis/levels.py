@@ -31,9 +31,10 @@ def level_finding(check: Check, baseline: Baseline, sigmas: float, danger: float
     if not check.is_comparable:
         return Finding()
     length = check.longest.stop - check.longest.start
-    too_short = f"It is too short: it needs {baseline.shortest / baseline.fs:.3g} s without a gap."
+    needed = f"It is too short: it needs {baseline.shortest / baseline.fs:.3g} s without a gap."
+    too_short = Finding(doubt=needed, is_too_short=True)
     if length < min(FEWEST_SAMPLES, baseline.shortest):
-        return Finding(doubt=too_short)
+        return too_short
     states, state, speed = baseline.states, check.state(), check.matched.shaft_hz
     usual = states.levels[state, check.compared]
     limits = np.log1p(level_limits(baseline, sigmas)[state, check.compared])
@@ -44,7 +45,7 @@ def level_finding(check: Check, baseline: Baseline, sigmas: float, danger: float
     uncovered = f"The baseline does not cover {speed or 0:.1f} Hz. Add runs at that speed."
     # Where the comparison is rough, only a level past the danger limit counts.
     if (length < baseline.shortest or not is_covered) and past_danger <= 1:
-        return Finding(doubt=too_short if length < baseline.shortest else uncovered)
+        return too_short if length < baseline.shortest else Finding(doubt=uncovered)
 
     recording, worst = check.matched, int(alert.argmax())
     headings = [

@@ -9,7 +9,7 @@ from vibkit._internal.validation import Array
 from vibkit.diagnosis.check import Check
 from vibkit.diagnosis.finding import Finding
 from vibkit.diagnosis.levels import level_headings
-from vibkit.diagnosis.sources import CENTRE, Parts, name_line
+from vibkit.diagnosis.machine import CENTRE, Machine, name_line
 from vibkit.diagnosis.spectral.verdict import Verdict
 from vibkit.diagnosis.speed import ESTIMATE, NAMEPLATE, has_stated_speed, mean_speed, refine_speed
 from vibkit.kinematics import Bearing, GearPair
@@ -58,8 +58,8 @@ def peaks(
           hz  order  mm/s                  source
     0  148.2    6.0  0.74  6x, vane or blade pass
     """
-    parts, one = Parts(bearing, gears, blades, belt_hz, supply_hz), one_channel(recording, channel)
-    return peak_table(one, parts, *speed_of(recording))
+    machine = Machine("", bearing, gears=gears, blades=blades, belt_hz=belt_hz, supply_hz=supply_hz)
+    return _peak_table(recording, channel, machine)
 
 
 def one_channel(recording: Recording, channel: int | str) -> Recording:
@@ -96,12 +96,13 @@ def _nearest_line(recording: Recording) -> float:
     return float(nearest) if is_1x else stated
 
 
-def peak_table(one: Recording, parts: Parts, shaft_hz: float | None, wander: float) -> pd.DataFrame:
-    """Return `peaks` for one unbroken channel, whose speed is known from `speed_of`."""
+def _peak_table(recording: Recording, channel: int | str, machine: Machine) -> pd.DataFrame:
+    one = one_channel(recording, channel)
+    shaft_hz, wander = speed_of(recording)
     spectrum = averaged_spectrum(one.signals[0], one.fs, round(LONGEST_SEGMENT * one.fs))
     wander, unit = min(wander, MOST_WANDER), one.units[0]
     hz, rms = find_lines(spectrum, wander)
-    sources = parts.sources(shaft_hz, wander)
+    sources = machine.forcing_frequencies(shaft_hz, wander)
     table = pd.DataFrame({"hz": hz, "order": hz / (shaft_hz or np.nan)})
     table["mm/s"] = rms * to_velocity(unit, hz) if is_motion(unit) else np.nan
     table["source"] = pd.Series([name_line(f, spectrum.hz[1], sources) for f in hz], dtype=str)
@@ -110,10 +111,9 @@ def peak_table(one: Recording, parts: Parts, shaft_hz: float | None, wander: flo
     return table.assign(rms=rms).sort_values("rms", ascending=False, ignore_index=True)
 
 
-def line_finding(check: Check, channel: str, parts: Parts, verdict: Verdict | None) -> Finding:
+def line_finding(check: Check, channel: str, machine: Machine, verdict: Verdict | None) -> Finding:
     """Name the tallest line that has risen on a channel. It is no evidence, and sets no state."""
-    unbroken = check.recording.cut(check.longest)
-    table = peak_table(one_channel(unbroken, channel), parts, *speed_of(unbroken))
+    table = _peak_table(check.recording.cut(check.longest), channel, machine)
     if verdict and len(verdict.spectra):
         has_risen = _rises(table, verdict.spectra, channel, check.matched.shaft_hz) >= RISEN
     else:  # with no healthy spectrum, a line has surely risen if it outgrew the overall velocity

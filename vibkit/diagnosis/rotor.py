@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from vibkit._internal.validation import Array
+from vibkit._internal.validation import Array, TooShort
 from vibkit.dataset import named
 from vibkit.diagnosis.baseline import Baseline, build_baseline
 from vibkit.diagnosis.check import Check
@@ -267,7 +267,7 @@ def _steady(check: Check) -> Recording:
     turns_of(check.recording)
     recording = check.unbroken
     if recording.turns is None or len(recording.turns) <= FEWEST_TURNS:
-        raise ValueError(
+        raise TooShort(
             f"The recording {recording.name!r} is too short: record {FEWEST_TURNS} unbroken turns "
             "or more."
         )

@@ -12,8 +12,8 @@ import numpy as np
 
 from vibkit._internal.validation import check_count, check_positive
 from vibkit.diagnosis.analysis import AS_RECORDED, MOST_WHOLE, UNITS, Channel
+from vibkit.diagnosis.machine import Machine
 from vibkit.diagnosis.rotor import FEWEST_TURNS
-from vibkit.diagnosis.sources import Parts
 from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import choice, nearest, slider, switch
 from vibkit.explorers.handles import Handle, Place, Values
@@ -81,24 +81,29 @@ def analyse(
     Cursor: 148.20 Hz, 8,892 CPM: 0.745 mm/s RMS.
     vk.analyse(recording, axis='CPM')
     """
-    return Analyser(recording, other, Parts(bearing, gears, blades, belt_hz, supply_hz), settings)
+    machine = Machine("", bearing, gears=gears, blades=blades, belt_hz=belt_hz, supply_hz=supply_hz)
+    return Analyser(recording, other, machine, settings)
 
 
 class Analyser(Explorer):
     """The controls of `analyse`, tied to a `View`."""
 
     def __init__(
-        self, recording: Recording, other: Recording | None, facts: Parts, settings: dict[str, Any]
+        self,
+        recording: Recording,
+        other: Recording | None,
+        machine: Machine,
+        settings: dict[str, Any],
     ) -> None:
         if not isinstance(other, Recording | None):
             raise ValueError("other must be a second Recording. Give each setting by its name.")
-        self.facts, self.has_other = facts, other is not None
+        self.machine, self.has_other = machine, other is not None
         first = Channel(recording, settings.pop("channel", 0))
         (name,) = first.recording.channels
         self._channel = cache(lambda key: first if key == name else Channel(recording, key))
         self._other = cache(lambda key: _same_channel(key, recording, other or recording))
         self._sound = cache(lambda name: listen(self._channel(name).recording))
-        controls = _controls(recording, first, facts, self.has_other)
+        controls = _controls(recording, first, machine, self.has_other)
         self._defaults = {key: control.value for key, control in controls.items()}
         # Fmax comes first, as it sets the cursors' range.
         controls["fmax"].observe(lambda _: _fit_cursors(controls), "value")
@@ -126,7 +131,7 @@ class Analyser(Explorer):
         channels = [self._channel(now["channel"])]
         if now["overlay"]:
             channels.append(self._other(now["channel"]))
-        return View(channels, self.facts, SimpleNamespace(**now))
+        return View(channels, self.machine, SimpleNamespace(**now))
 
     def _draw(self, **now: Any) -> list[Part]:
         view, name = self._view(now), now["view"]
@@ -145,7 +150,7 @@ class Analyser(Explorer):
 
     def _code(self, now: Values) -> str:
         """Return the call that opens this view."""
-        given = {key: value for key, value in vars(self.facts).items() if value}
+        given = {key: value for key, value in vars(self.machine).items() if value}
         given |= {key: now[key] for key in now if now[key] != self._defaults[key]}
         arguments = ["recording", *["other"] * self.has_other]
         arguments += [f"{key}={_as_code(value)}" for key, value in given.items()]
@@ -187,11 +192,11 @@ class Analyser(Explorer):
 
 
 def _controls(
-    recording: Recording, channel: Channel, facts: Parts, has_other: bool
+    recording: Recording, channel: Channel, machine: Machine, has_other: bool
 ) -> dict[str, widgets.ValueWidget]:
     """Return every control at its default. What the recording cannot give is not offered."""
     shaft_hz, nyquist, seconds = channel.shaft_hz, channel.fs / 2, channel.recording.seconds
-    sources = facts.sources(shaft_hz, 0)
+    sources = machine.forcing_frequencies(shaft_hz, 0)
     is_known = any(map(is_motion, recording.units))
     quantities = list(UNITS) if is_known else [AS_RECORDED]
     fmaxes = {f"{hz:g} Hz": hz for hz in [*(n for n in ROUND if 10 <= n < nyquist), nyquist]}

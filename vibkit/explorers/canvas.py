@@ -44,7 +44,7 @@ def send_plotly_once() -> PlotlyLibrary:
     return PlotlyLibrary(compressed=packed_plotly())
 
 
-class View(AnyWidget):
+class WidgetView(AnyWidget):
     """Shows a plain widget, which holds all the state and takes all the messages.
 
     An anywidget whose script takes over two seconds to load, as it can during Run All, reports
@@ -55,7 +55,7 @@ class View(AnyWidget):
     state = traitlets.Unicode().tag(sync=True)  #: The plain widget's model_id.
 
 
-class CanvasView(View):
+class CanvasView(WidgetView):
     """Paints a canvas."""
 
     _esm = source("widget.js", *PAINTING, "controls.js", "kernel.js")

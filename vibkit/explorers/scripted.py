@@ -6,11 +6,11 @@ import ipywidgets as widgets
 from IPython.display import HTML, display
 
 from vibkit._internal.pages import is_still, paragraph
-from vibkit.explorers.canvas import View, display_widget
+from vibkit.explorers.canvas import WidgetView, display_widget
 from vibkit.figures.showing import source
 
 
-class ScriptView(View):
+class ScriptView(WidgetView):
     """A view whose script and style are given when it is made."""
 
     _css = ""

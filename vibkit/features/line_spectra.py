@@ -15,7 +15,7 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
-from vibkit._internal.validation import Array
+from vibkit._internal.validation import Array, TooShort
 from vibkit.recording import Recording
 from vibkit.signals.envelope import Band, band_envelope
 from vibkit.signals.orders import Angles, padded_bins, values_at
@@ -79,7 +79,7 @@ class LineSpectra:
                     ends = np.interp(ends, np.arange(len(turns)), turns) * self.fs
                 spans.append((samples.start + ends) / self.fs)
         if not rows:
-            raise ValueError(
+            raise TooShort(
                 f"The recording {recording.name!r} is too short: it needs "
                 f"{self.window_text} without a gap."
             )

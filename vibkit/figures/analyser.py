@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.analysis import AS_RECORDED, UNITS, Channel, Setup
+from vibkit.diagnosis.machine import Excitation, Machine, name_line
 from vibkit.diagnosis.peaks import MOST_WANDER
-from vibkit.diagnosis.sources import Parts, Source, name_line
 from vibkit.figures.base import ACCENT, INK, PALETTE, Axis, Trace, figure, line, markers, plain
 from vibkit.figures.signals import source_of, with_unit
 from vibkit.units import conversion
@@ -28,9 +28,11 @@ MARKER_COLOURS = (*PALETTE[2:], "#999933", "#44AA99", INK)
 class View:
     """One picture: a channel, any second one laid over it, and the settings of `analyse`."""
 
-    def __init__(self, channels: Sequence[Channel], parts: Parts, now: SimpleNamespace) -> None:
+    def __init__(self, channels: Sequence[Channel], machine: Machine, now: SimpleNamespace) -> None:
         self.channels, self.now, self.main = channels, now, channels[0]
-        self.sources = parts.sources(self.main.shaft_hz, min(self.main.wander, MOST_WANDER))
+        self.sources = machine.forcing_frequencies(
+            self.main.shaft_hz, min(self.main.wander, MOST_WANDER)
+        )
         # Impacts are demodulated as the sensor gave them.
         is_plain = now.view == "envelope" or self.main.quantity == AS_RECORDED
         self.quantity = AS_RECORDED if is_plain else now.quantity
@@ -163,7 +165,7 @@ class View:
         return [trace for trace in traces if len(trace["x"])]
 
     def _marker(
-        self, source: Source, count: int, span: Sequence[float], color: str, dash: str
+        self, source: Excitation, count: int, span: Sequence[float], color: str, dash: str
     ) -> Trace:
         is_supply = source.name.startswith("line frequency")  # it shows at twice its frequency
         hz = source.hz * np.arange(1, max(count, 1 + is_supply) + 1)

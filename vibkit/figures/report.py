@@ -18,9 +18,10 @@ from vibkit._internal.saving import write_new
 from vibkit.dataset import named
 from vibkit.diagnosis import outputs
 from vibkit.diagnosis.check import Check
-from vibkit.diagnosis.detectors import Detectors, Machine
+from vibkit.diagnosis.detectors import Detectors
 from vibkit.diagnosis.diagnoser import Diagnoser
 from vibkit.diagnosis.finding import NORMAL, Result
+from vibkit.diagnosis.machine import Machine
 from vibkit.diagnosis.monitor import Monitor
 from vibkit.diagnosis.quality import check_quality
 from vibkit.diagnosis.severity import MEANINGS
@@ -206,7 +207,7 @@ def _settings(detectors: Detectors) -> dict[str, object]:
     for model in filter(None, [diagnoser, detectors.monitor if detectors.follows_levels else None]):
         own = {name: value for name, value in model.get_params().items() if name != "bearing"}
         settings[type(model).__name__] = ", ".join(f"{k} = {v}" for k, v in own.items())
-    if bearing := detectors.bearing:
+    if bearing := detectors.machine.bearing:
         orders = bearing.frequencies().items()
         settings["Bearing's orders"] = ", ".join(f"{name} {order:.3f}" for name, order in orders)
     return settings

@@ -63,17 +63,20 @@ def tiles(
     return figure([defaults | cells], title, {**categories, **x}, down, source, **layout)
 
 
-def condition_bars(values: Mapping[Any, float], title: str, x: Axis, source: Source) -> go.Figure:
-    """Draw a bar for each condition, in its colour (lesson 00)."""
+def condition_bars(
+    values: Mapping[Any, float], title: str, x: Axis, source: Source, *more: Trace, **layout: Any
+) -> go.Figure:
+    """Draw a bar for each condition, in its colour, and any `more` traces over them (lesson 00)."""
     bars = {
         "type": "bar",
         "orientation": "h",
         "x": list(values.values()),
         "y": [plain(label) for label in values],
         "marker": {"color": list(colours(values).values())},
+        "showlegend": False,
     }
-    y = {"title": "", "autorange": "reversed", "dtick": 1, "ticksuffix": " "}
-    return figure([bars], title, x, y, source)
+    y = {"title": "", "type": "category", "autorange": "reversed", "dtick": 1, "ticksuffix": " "}
+    return figure([bars, *more], title, x, y, source, **layout)
 
 
 def repeats(

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.dummy import DummyClassifier
 from sklearn.utils.validation import has_fit_parameter
 
-from vibkit._internal.validation import Array, classes_of, one_per_record
+from vibkit._internal.validation import Array, check_has_healthy, classes_of, one_per_record
 from vibkit.features.inputs import checked_features, checked_labels
 from vibkit.models.gate import CalibratedGate, check_enough
 from vibkit.models.outliers import copied_rows, outlying_rows
@@ -90,7 +90,7 @@ class CascadeClassifier(ClassifierMixin, BaseEstimator):
         y = checked_labels(y, len(X))
         groups = None if groups is None else one_per_record(groups, len(X), "groups")
         self.classes_ = classes_of(y)
-        check_labels(self.classes_.tolist(), self.normal, self.unknown_label)
+        self._check_labels()
         faults = [label for label in self.classes_.tolist() if label != self.normal]
 
         self.set_aside_ = {} if self.false_alarm is None else copied_rows(X, y)
@@ -152,6 +152,14 @@ class CascadeClassifier(ClassifierMixin, BaseEstimator):
         right = predicted == one_per_record(np.ravel(y), len(predicted), "y")
         return float(np.average(right, weights=sample_weight))
 
+    def _check_labels(self) -> None:
+        check_has_healthy(self.classes_.tolist(), self.normal)
+        if self.unknown_label in self.classes_.tolist():
+            raise ValueError(
+                f"{self.unknown_label!r} is both a training label and the answer for unknown "
+                "faults. Rename that class, or choose another unknown_label."
+            )
+
     def _fit_gate(self, labels: list[Any], X: Array, groups: Array | None) -> BaseEstimator:
         model = self.normal_gate if labels == [self.normal] else self.fault_gate
         if self.false_alarm is None:
@@ -162,20 +170,6 @@ class CascadeClassifier(ClassifierMixin, BaseEstimator):
         gate = clone(model) if isinstance(model, CalibratedGate) else CalibratedGate(model)
         gate.false_alarm = max(self.false_alarm, 1 / (len(X) + 1))  # an outlier may leave too few
         return gate.fit(X, groups=groups)
-
-
-def check_labels(labels: list[Any], normal: Any, unknown_label: Any) -> None:
-    """Refuse training labels that lack the healthy one, or include the one for unknown faults."""
-    if normal not in labels:
-        raise ValueError(
-            f"No record has the healthy label {normal!r}; the classes are {labels}. "
-            "Add healthy records, or say which label is healthy with normal=..."
-        )
-    if unknown_label in labels:
-        raise ValueError(
-            f"{unknown_label!r} is both a training label and the answer for unknown "
-            "faults. Rename that class, or choose another unknown_label."
-        )
 
 
 def fit_with_groups(

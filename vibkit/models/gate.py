@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OutlierMixin, clone
 
-from vibkit._internal.validation import Array, one_per_record
+from vibkit._internal.validation import Array, check_false_alarm, one_per_record
 from vibkit.features.inputs import checked_features
 from vibkit.models.svm import ScaledOneClassSVM
 
@@ -118,18 +118,10 @@ class CalibratedGate(OutlierMixin, BaseEstimator):
         return hasattr(self, "held_out_scores_")
 
 
-def records_needed(false_alarm: float) -> int:
-    """Return the fewest records that support a rate: n give p-values down to 1 / (n + 1)."""
-    if not isinstance(false_alarm, float | np.floating) or not 0 < false_alarm < 1:
-        raise ValueError(
-            f"false_alarm must be above 0 and below 1 (5% is 0.05), not {false_alarm!r}."
-        )
-    return max(3, math.ceil(round(1 / false_alarm, 6)) - 1)
-
-
 def check_enough(n_records: int, false_alarm: float, what: str) -> None:
-    """Refuse a rate that so few records cannot support."""
-    needed = records_needed(false_alarm)
+    """Refuse a rate that so few records cannot support: n give p-values down to 1 / (n + 1)."""
+    check_false_alarm(false_alarm)
+    needed = max(3, math.ceil(round(1 / false_alarm, 6)) - 1)
     if n_records < needed:
         lowest = math.ceil(1000 / (n_records + 1)) / 1000
         other_way = f", or raise false_alarm to {lowest:g}" if n_records >= 3 else ""

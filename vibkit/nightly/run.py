@@ -16,10 +16,11 @@ from vibkit.classroom.spreadsheets import csv_bytes
 from vibkit.diagnosis import outputs
 from vibkit.diagnosis.baseline import matching
 from vibkit.diagnosis.check import Check
-from vibkit.diagnosis.detectors import Detectors, Machine
+from vibkit.diagnosis.detectors import Detectors
 from vibkit.diagnosis.diagnoser import Diagnoser
 from vibkit.diagnosis.finding import NOT_JUDGED, Finding, Result
 from vibkit.diagnosis.loading import load
+from vibkit.diagnosis.machine import Machine
 from vibkit.diagnosis.monitor import Monitor
 from vibkit.diagnosis.state import Point, exit_status
 from vibkit.figures.report import Shown, page, to_show
