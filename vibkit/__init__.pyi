@@ -12,13 +12,13 @@ from .diagnosis.balancing import order_vector as order_vector
 from .diagnosis.baseline import matching as matching
 from .diagnosis.bearing import BearingVerdict as BearingVerdict
 from .diagnosis.bearing import diagnose_bearing as diagnose_bearing
-from .diagnosis.copies import find_copies as find_copies
 from .diagnosis.diagnoser import Diagnoser as Diagnoser
 from .diagnosis.loading import load as load
 from .diagnosis.machine import Machine as Machine
 from .diagnosis.monitor import Monitor as Monitor
 from .diagnosis.peaks import peaks as peaks
 from .diagnosis.quality import check_quality as check_quality
+from .diagnosis.quality import find_copies as find_copies
 from .diagnosis.rotor import RotorVerdict as RotorVerdict
 from .diagnosis.rotor import diagnose_rotor as diagnose_rotor
 from .diagnosis.severity import severity_zone as severity_zone
@@ -33,9 +33,9 @@ from .explorers.analyser import analyse as analyse
 from .features.kpca import RetainedKPCA as RetainedKPCA
 from .features.packet_stats import WaveletPacketStats as WaveletPacketStats
 from .features.screen import CoherenceScreen as CoherenceScreen
-from .figures.audio import listen as listen
 from .figures.report import Report as Report
 from .figures.report import save_report as save_report
+from .figures.signals import listen as listen
 from .kinematics import Bearing as Bearing
 from .kinematics import GearPair as GearPair
 from .models.cascade import CascadeClassifier as CascadeClassifier
@@ -60,8 +60,8 @@ from .signals.orders import shaft_turns as shaft_turns
 from .signals.orders import synchronous_average as synchronous_average
 from .signals.packets import band_edges as band_edges
 from .signals.packets import wavelet_packets as wavelet_packets
+from .signals.resonance import frequency_response as frequency_response
 from .signals.resonance import resonance_gain as resonance_gain
-from .signals.response import frequency_response as frequency_response
 from .signals.spectrum import amplitude_spectrum as amplitude_spectrum
 from .signals.spectrum import mean_spectra as mean_spectra
 from .signals.spectrum import power_density as power_density

@@ -12,9 +12,9 @@ from vibkit.diagnosis.rotor import FEWEST_TURNS
 from vibkit.diagnosis.speed import has_stated_speed, turns_of
 from vibkit.recording import Recording
 from vibkit.signals.envelope import Band, envelope, impulsive_band
-from vibkit.signals.lines import FLOOR_BINS, Spectrum, averaged_spectrum, find_lines, integrate
 from vibkit.signals.orders import by_angle
-from vibkit.signals.velocity import POWERS, is_motion, to_velocity
+from vibkit.signals.spectrum import FLOOR_BINS, Spectrum, averaged_spectrum, find_lines
+from vibkit.signals.velocity import POWERS, integrate, is_motion, to_velocity
 from vibkit.units import parse_unit
 
 UNITS = {"acceleration": "g", "velocity": "mm/s", "displacement": "µm"}

@@ -10,7 +10,7 @@ from vibkit._internal.validation import check_positive
 from vibkit.diagnosis.quality import clipped_share
 from vibkit.diagnosis.speed import has_stated_speed, mean_speed, turns_of
 from vibkit.recording import Recording
-from vibkit.signals.lines import order_phasor
+from vibkit.signals.orders import order_phasor
 from vibkit.units import conversion
 
 FEWEST_TURNS = 4  # with fewer, the window lets the neighbouring orders in

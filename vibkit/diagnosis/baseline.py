@@ -17,9 +17,8 @@ from numpy.typing import ArrayLike
 
 from vibkit._internal.validation import Array, check_has_healthy, one_per_record
 from vibkit.dataset import Dataset, named
-from vibkit.diagnosis.copies import find_copies
 from vibkit.diagnosis.operating_states import OperatingStates, are_peers, at_speed, find_states
-from vibkit.diagnosis.quality import clipped_share, sensor_fault
+from vibkit.diagnosis.quality import clipped_share, find_copies, sensor_fault
 from vibkit.diagnosis.speed import has_stated_speed
 from vibkit.reading.timeline import timeline
 from vibkit.recording import Recording

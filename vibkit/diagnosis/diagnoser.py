@@ -25,15 +25,12 @@ from vibkit.diagnosis.baseline import MATCHES_DOUBTFUL, Baseline, Member, build_
 from vibkit.diagnosis.check import Check
 from vibkit.diagnosis.finding import ALERT, NOT_JUDGED, RECHECK, Finding
 from vibkit.diagnosis.model_files import write_model
-from vibkit.diagnosis.spectral.changes import clearest_change
 from vibkit.diagnosis.spectral.classifier import UNCONFIRMED, UNKNOWN, Classifier, Decision
 from vibkit.diagnosis.spectral.conditions import WIDEST, Calibration, Condition
 from vibkit.diagnosis.spectral.distances import metrics_for
-from vibkit.diagnosis.spectral.limits import independent
-from vibkit.diagnosis.spectral.notes import notes_on
-from vibkit.diagnosis.spectral.summary import Summary
+from vibkit.diagnosis.spectral.summary import Summary, clearest_change, independent
 from vibkit.diagnosis.spectral.training import TrainingSpectra
-from vibkit.diagnosis.spectral.verdict import Verdict, largest_changes
+from vibkit.diagnosis.spectral.verdict import Verdict, largest_changes, notes_on
 from vibkit.diagnosis.speed import has_stated_speed
 from vibkit.features.line_spectra import LineSpectra
 from vibkit.recording import Recording

@@ -8,7 +8,7 @@ from vibkit._internal.validation import check_count, check_positive
 from vibkit.diagnosis.severity import severity_zone
 from vibkit.kinematics import Bearing, GearPair
 from vibkit.recording import Recording
-from vibkit.signals.lines import LOBE
+from vibkit.signals.spectrum import LOBE
 
 CENTRE = 0.35  # bins: a line's frequency is known better than this
 BEARING_SLIP = 0.015  # rolling elements slip, and their contact angle changes with the load

@@ -15,7 +15,7 @@ from vibkit.diagnosis.speed import ESTIMATE, NAMEPLATE, has_stated_speed, mean_s
 from vibkit.kinematics import Bearing, GearPair
 from vibkit.recording import Recording, check_is_recording
 from vibkit.signals.levels import VELOCITY
-from vibkit.signals.lines import averaged_spectrum, find_lines
+from vibkit.signals.spectrum import averaged_spectrum, find_lines
 from vibkit.signals.statistics import running_median
 from vibkit.signals.velocity import is_motion, to_velocity
 

@@ -18,7 +18,7 @@ from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import choice, nearest, slider, switch
 from vibkit.explorers.handles import Handle, Place, Values
 from vibkit.figures.analyser import UNMARKED, View
-from vibkit.figures.audio import listen
+from vibkit.figures.signals import listen
 from vibkit.kinematics import Bearing, GearPair
 from vibkit.recording import Recording
 from vibkit.signals.envelope import Band, check_band

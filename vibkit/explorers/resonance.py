@@ -9,8 +9,8 @@ from vibkit._internal.validation import Array
 from vibkit.explorers.base import Explorer, Part
 from vibkit.explorers.controls import slider
 from vibkit.explorers.handles import Handle, Place, Values
-from vibkit.figures.audio import listen
 from vibkit.figures.base import ACCENT, GREY, PALETTE, figure, line
+from vibkit.figures.signals import listen
 from vibkit.recording import Recording
 from vibkit.signals.resonance import resonance_gain, ring_down
 

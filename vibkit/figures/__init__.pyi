@@ -23,16 +23,17 @@ from .base import mark as mark
 from .base import markers as markers
 from .base import plain as plain
 from .base import thin as thin
+from .marks import SYMBOLS as SYMBOLS
 from .marks import arrows as arrows
 from .marks import axis as axis
+from .marks import dots as dots
 from .marks import equal_axes as equal_axes
 from .marks import labels as labels
 from .marks import log_axis as log_axis
+from .marks import margin_lines as margin_lines
 from .marks import shade as shade
 from .marks import stems as stems
-from .points import SYMBOLS as SYMBOLS
-from .points import dots as dots
-from .points import margin_lines as margin_lines
+from .scores import accuracy_map as accuracy_map
 from .scores import condition_bars as condition_bars
 from .scores import confusion as confusion
 from .scores import intervals as intervals
@@ -44,4 +45,3 @@ from .signals import spectrum as spectrum
 from .signals import stacked_waveforms as stacked_waveforms
 from .signals import waveform as waveform
 from .signals import with_unit as with_unit
-from .sweep import accuracy_map as accuracy_map

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
@@ -28,15 +29,22 @@ from vibkit.diagnosis.severity import MEANINGS
 from vibkit.diagnosis.spectral.verdict import Verdict
 from vibkit.diagnosis.state import Point, Step
 from vibkit.figures import verdicts
+from vibkit.figures.base import GREY, INK, figure, plain
 from vibkit.figures.describing import describe
 from vibkit.figures.showing import CONFIG
-from vibkit.figures.signals import spectrum, waveform
-from vibkit.figures.trend import trend
+from vibkit.figures.signals import common_source, spectrum, waveform
 from vibkit.recording import Recording
 
 TEMPLATE = Path(__file__).with_name("report.html")
 WIDTH = 680  # pixels: what A4 leaves between its margins
 MOST_SHOWN = 20  # recordings whose evidence is drawn
+
+MARKERS = {
+    "normal": {"color": "#0072B2", "symbol": "circle"},
+    "recheck": {"color": "#CC79A7", "symbol": "diamond"},
+    "alert": {"color": "#E69F00", "symbol": "triangle-up"},
+    "danger": {"color": "#D55E00", "symbol": "square"},
+}
 
 
 class Shown(NamedTuple):
@@ -157,7 +165,7 @@ def page(
         today=date.today(),
         # A low zone is no comfort when something else stands against the machine.
         meaning=zone and (zone > "B" or worst.state == NORMAL) and MEANINGS[zone],
-        trend=(panel := trend(worst)) and _as_html(panel),
+        trend=(panel := _trend(worst)) and _as_html(panel),
         sections={
             result: _section(step, shown[result], detectors[point.name])
             for result, (point, step) in steps.items()
@@ -211,3 +219,40 @@ def _settings(detectors: Detectors) -> dict[str, object]:
         orders = bearing.frequencies().items()
         settings["Bearing's orders"] = ", ".join(f"{name} {order:.3f}" for name, order in orders)
     return settings
+
+
+def _trend(point: Point) -> go.Figure | None:
+    """Draw the indicator that matters most beside its limit, if three recordings have it."""
+    result = point.evidence.result
+    detectors = [name for name in ("levels", "zone", "spectrum") if result[name].worst]
+    detector = max(detectors, key=lambda name: result[name].is_abnormal, default="")
+    indicator = result[detector].worst
+    steps = [
+        step
+        for step in point.steps
+        if indicator in step.result[detector].indicators and step.state in MARKERS
+    ]
+    if len(steps) < 3:
+        return None
+    values, limits = np.array([step.result[detector].indicators[indicator] for step in steps]).T
+    is_timed = all(step.when.time and not step.when.doubt for step in steps)
+    at = np.array([str(step.when.time) if is_timed else n + 1 for n, step in enumerate(steps)])
+    names = np.array([plain(step.result.name) for step in steps])
+    line = {"x": at, "mode": "lines", "hoverinfo": "skip"}
+    dashed = {"color": INK, "width": 1.5, "dash": "dash", "shape": "hvh"}
+    traces = [line | {"y": values, "line": {"color": GREY, "width": 1}, "showlegend": False}]
+    for state, marker in MARKERS.items():
+        if (own := np.array([step.state == state for step in steps])).any():
+            points = {"x": at[own], "y": values[own], "text": names[own], "mode": "markers"}
+            traces.append(points | {"name": state, "marker": marker, "showlegend": True})
+    if not np.isnan(limits).all():
+        traces.append(line | {"y": limits, "line": dashed, "name": "alert limit"})
+    what, _, unit = indicator.rpartition(" (")
+    is_wide = values.max() > 10 * values.min() > 0
+    y = {"type": "log", "dtick": "D2"} if is_wide else {"rangemode": "tozero"}
+    y["title"] = f"{'Change' if detector == 'spectrum' else 'Vibration'} ({unit}"
+    x = "Time" if is_timed else "Recordings, in the worst possible order"
+    source = common_source({step.result.origin or "supplied" for step in steps})
+    return figure(
+        traces, " ".join(f"Trend of {point.name} {what}".split()), x, y, source, height=240
+    )

@@ -1,16 +1,23 @@
-"""Figures of recordings: waveforms and spectra."""
+"""Recordings to look at and listen to: waveforms, spectra and sound."""
 
+import math
 from collections.abc import Sequence
 from itertools import cycle
 
 import numpy as np
 import plotly.graph_objects as go
+from IPython.display import Audio
 
+from vibkit._internal.validation import check_positive
 from vibkit.figures.base import Source, figure, grid, line
 from vibkit.recording import Origin, Recording
 from vibkit.signals.spectrum import Window, amplitude_spectrum
+from vibkit.signals.statistics import without_offset
 
 DASHES = ("solid", "dot", "dash", "dashdot")  # so that no line is known by its colour alone
+
+SLOWEST_RATE, FASTEST_RATE = 8_000, 48_000  # what every browser can play
+FADE_SECONDS = 0.02
 
 
 def waveform(
@@ -90,3 +97,30 @@ def common_source(origins: set[Origin]) -> Source:
 def with_unit(quantity: str, unit: str) -> str:
     """Return an axis title such as "Amplitude (g)"."""
     return f"{quantity.removesuffix(f' ({unit})')} ({unit or 'unit not stated'})"
+
+
+def listen(
+    recording: Recording,
+    channel: int | str = 0,
+    seconds: float = 2.0,
+    full_scale: float | None = None,
+) -> Audio:
+    """Return a player for one channel of a recording (lesson 00).
+
+    Args:
+        recording: What to play, at its true pitch.
+        channel: Its name or position.
+        seconds: How long to play. A shorter recording is repeated.
+        full_scale: The value that plays loudest; by default the recording's own peak.
+            Give several players the same one to compare their loudness.
+    """
+    check_positive(seconds, "seconds")
+    one = recording.select(channel)
+    start = one.signals[:, : max(2, math.ceil(seconds * one.fs))]
+    rate = round(np.clip(one.fs, SLOWEST_RATE, FASTEST_RATE))
+    sound = Recording(without_offset(start), one.fs).resampled(rate).signals[0]
+    sound = np.resize(sound, round(seconds * rate))
+    from_nearest_end = np.minimum(np.arange(len(sound)), np.arange(len(sound))[::-1]) / rate
+    fade = np.minimum(1, from_nearest_end / FADE_SECONDS)  # so that it does not click
+    loudest = full_scale or np.abs(sound).max() or 1
+    return Audio(0.7 * np.clip(fade * sound / loudest, -1, 1), rate=rate, normalize=False)

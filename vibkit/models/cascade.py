@@ -10,8 +10,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from vibkit._internal.validation import Array, check_has_healthy, classes_of, one_per_record
 from vibkit.features.inputs import checked_features, checked_labels
-from vibkit.models.gate import CalibratedGate, check_enough
-from vibkit.models.outliers import copied_rows, outlying_rows
+from vibkit.models.gate import CalibratedGate, check_enough, copied_rows, outlying_rows
 from vibkit.models.svm import ScaledOneClassSVM, TunedSVC
 
 

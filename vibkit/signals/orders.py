@@ -9,10 +9,10 @@ from scipy.interpolate import CubicSpline
 
 from vibkit._internal.validation import Array, as_samples, as_turns, check_count, check_positive
 from vibkit.signals.spectrum import Window, amplitude_spectrum
+from vibkit.signals.speed import MAINS_HZ
 from vibkit.signals.statistics import running_median, without_offset
 
 ECHO = 0.3  # a rise after less than this share of the usual rest is no new pulse
-MAINS_HZ = (50, 60)
 MAINS_TOLERANCE = 0.0045  # a public grid strays less, and a loaded induction motor slips more
 LEAST_SWING = 0.05  # of its level: a smooth wave that swings less is ripple
 FINE = 8  # straight lines between samples this much closer than needed err by about 1% at most
@@ -187,6 +187,16 @@ def synchronous_average(
     """
     average = by_angle(x, fs, turns, max_order, ratio).mean(axis=-2)
     return np.linspace(0, 360, average.shape[-1], endpoint=False), average
+
+
+def order_phasor(x: Array, fs: float, turns: Array, order: float) -> complex:
+    """Return the complex peak amplitude of one order, with the angle 0 at the first of `turns`."""
+    samples = np.arange(math.ceil(turns[0] * fs), min(len(x), math.ceil(turns[-1] * fs)))
+    turned = np.interp(samples / fs, turns, np.arange(len(turns)))
+    # A Hann window over the angle keeps out other lines, however the speed varies.
+    weights = np.sin(np.pi * turned / (len(turns) - 1)) ** 2 * np.gradient(turned)
+    basis = np.exp(-2j * np.pi * order * turned)
+    return complex(2 * np.average(without_offset(x[samples]) * basis, weights=weights))
 
 
 def _checked(x: Array, fs: float, turns: ArrayLike, max_order: float | None) -> tuple[Array, float]:

@@ -2,9 +2,11 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import fft, signal
 
 from vibkit._internal.validation import Array, as_samples, check_positive
-from vibkit.signals.spectrum import power_density
+from vibkit.signals.spectrum import frequency_grid, power_density
+from vibkit.signals.statistics import without_offset
 from vibkit.units import conversion, parse_unit
 
 #: Velocity is each of these times the angular frequency to this power.
@@ -52,3 +54,14 @@ def to_velocity(unit: str, hz: Array) -> Array:
     """Return the factor from a unit of motion to mm/s, at each frequency."""
     quantity, size = parse_unit(unit)
     return 1000 * size * (2 * np.pi * hz) ** float(POWERS[quantity])
+
+
+def integrate(x: Array, fs: float, times: int, lowest_hz: float, margin: int) -> Array:
+    """Integrate x so many times, or differentiate it if negative, above `lowest_hz`.
+
+    The first and last `margin` samples are faded out, and are not to be used.
+    """
+    faded = without_offset(x) * signal.windows.tukey(len(x), 2 * margin / len(x))
+    hz = frequency_grid(len(x), fs)[1:]
+    high_pass = 1 / np.sqrt(1 + (lowest_hz / hz) ** 16)  # Butterworth's, with no phase shift
+    return fft.irfft(fft.rfft(faded) * np.r_[0, high_pass / (2j * np.pi * hz) ** times], len(x))

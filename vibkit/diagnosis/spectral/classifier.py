@@ -9,8 +9,8 @@ import pandas as pd
 
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.spectral.conditions import Condition, Gate
-from vibkit.diagnosis.spectral.limits import independent
 from vibkit.diagnosis.spectral.new_speeds import AcrossSpeeds
+from vibkit.diagnosis.spectral.summary import independent
 
 UNKNOWN = "unknown"
 UNCONFIRMED = "unconfirmed state"  # the doubtful part of the baseline, as a condition of its own

@@ -1,19 +1,25 @@
 """One known condition: its operating states, and how far a recording may be from them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
 from sklearn.metrics import euclidean_distances
 
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.baseline import Member
 from vibkit.diagnosis.operating_states import at_speed
 from vibkit.diagnosis.spectral.distances import Metric
-from vibkit.diagnosis.spectral.limits import Limit
 from vibkit.diagnosis.spectral.summary import Summary
+
+# Chosen on the healthy recordings of ims and the simulators: see Results, False alarms.
+USUAL_SPREAD = 0.16  # distances between repeats differ by about this share, until data says more
+PRIOR_RUNS = 4  # how many held-out runs that assumption is worth
+TAIL = 6  # degrees of freedom of Student's t: far runs are commoner than a normal curve says
 
 #: No limit exceeds this plus the allowance: 6 dB by default, which is twice the amplitude.
 WIDEST = 5.0
@@ -22,6 +28,48 @@ NARROWEST = 4.0  # allowances, over the root of the number of runs: a few may ag
 WINDOW_NOISE = 2.5  # dB: how far the most changed lines of one window stray by chance
 NEIGHBOURS = 5  # the most runs that a recording is compared with in one state
 UNSURE = 4.0  # a limit from n repeats is larger by the share UNSURE / n², as they miss some scatter
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A limit on a distance, which a known condition exceeds with probability `false_alarm`."""
+
+    decibels: float
+    spread: float  #: The standard deviation of the logarithm of held-out distances.
+    false_alarm: float
+    windows: float  #: How many independent windows each held-out run had.
+    noise: float  #: The distance that chance alone gives to a single window.
+
+    @classmethod
+    def from_held_out(
+        cls,
+        distances: ArrayLike,
+        false_alarm: float,
+        windows: float,
+        noise: float,
+        usual_spread: float = USUAL_SPREAD,
+    ) -> "Limit":
+        """Set the limit from the middle of held-out distances, so that no wild one can move it."""
+        logs = np.log(np.maximum(distances, 0.1))
+        middle = np.median(logs)
+        # Distances have a long upper tail, so the spread is taken from that side alone.
+        above = np.sort(logs[logs >= middle] - middle)
+        # The farthest run may be wild, so it counts as only a little farther than the next.
+        above = np.minimum(above, above[-2:][0] + usual_spread)
+        spreads, weights = [np.sqrt(np.mean(above**2)), usual_spread], [len(logs) - 1, PRIOR_RUNS]
+        spread = float(np.average(spreads, weights=weights))
+        decibels = float(np.exp(middle - special.stdtrit(TAIL, false_alarm) * spread))
+        return cls(decibels, spread, false_alarm, windows, noise)
+
+    def over(self, windows: float) -> float:
+        """Return the limit for the mean of so many windows. Fewer average out less noise."""
+        extra = self.noise**2 * max(0, 1 / windows - 1 / self.windows)
+        return float(np.sqrt(self.decibels**2 + extra))
+
+    def p_value(self, distance: float, limit: float) -> float:
+        """Return the share of runs expected to be as far, which is `false_alarm` at `limit`."""
+        beyond = np.log(max(distance, 1e-9) / max(limit, 1e-9)) / self.spread
+        return float(special.stdtr(TAIL, special.stdtrit(TAIL, self.false_alarm) - beyond))
 
 
 class Calibration(NamedTuple):

@@ -7,9 +7,8 @@ import numpy as np
 
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.operating_states import at_speed
-from vibkit.diagnosis.spectral.conditions import Condition
+from vibkit.diagnosis.spectral.conditions import Condition, Limit
 from vibkit.diagnosis.spectral.distances import LOW_LINE
-from vibkit.diagnosis.spectral.limits import Limit
 
 FEWEST_SPEEDS = 3  # with two, the one held out is compared with too little to set a safe limit
 # The next three were chosen on phm09, with each speed held out.

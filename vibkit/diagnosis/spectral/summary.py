@@ -1,4 +1,7 @@
-"""What the diagnoser keeps of each training recording's spectra."""
+"""What one recording's windows show: their statistics, and the clearest change among them.
+
+A change is looked for so that a healthy part cannot outvote the rest.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,9 +10,11 @@ import numpy as np
 
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.spectral.distances import Metric
-from vibkit.diagnosis.spectral.limits import independent
 
 BLOCK = 3  # the most windows in a block of time
+
+#: A change that could lie in n places is divided by n to this power. Chosen on the simulators.
+SEARCH = 0.05
 
 
 class Summary(NamedTuple):
@@ -45,3 +50,55 @@ class Summary(NamedTuple):
         """Return the summary of only some of the channels."""
         mean, variance = (each.reshape(out_of, -1)[list(channels)].ravel() for each in self[:2])
         return self._replace(mean=mean, variance=variance)
+
+
+def independent(windows: int | Array) -> float:
+    """Return how many separate windows are worth as much as so many half-overlapping ones."""
+    return float((2 * windows + 1) / 3)
+
+
+class Change(NamedTuple):
+    """The clearest difference between a part of a recording and the rest."""
+
+    sides: list[Array]  #: The windows of each.
+    size: float  #: Their distance in dB, less what the search for it adds.
+    windows: float  #: The number of independent windows whose mean scatters as much.
+
+
+def clearest_change(rows: Array, metric: Metric) -> Change | None:
+    """Return the clearest change among windows, shaped (window, feature), if any two differ."""
+    part, rest = _most_different(rows, metric)
+    change = np.abs(metric.changes(part, rest))
+    lines = np.argpartition(change, -metric.lines)[-metric.lines :]
+    along = rows[:, lines] @ ((part - rest) * change)[lines]
+    if np.ptp(along) == 0:
+        return None
+    # Windows that straddle the change belong to neither side.
+    along = (along - along.min()) / np.ptp(along)
+    sides = [np.flatnonzero(along > 2 / 3), np.flatnonzero(along < 1 / 3)]
+    distance = float(metric.distance(*(rows[side].mean(axis=0) for side in sides)))
+    windows = 1 / sum(1 / independent(len(side)) for side in sides)
+    return Change(sides, distance / (len(rows) / min(map(len, sides))) ** SEARCH, windows)
+
+
+def _most_different(rows: Array, metric: Metric) -> tuple[Array, Array]:
+    """Return the mean of the stretch that differs most from the rest, and the mean of the rest.
+
+    Stretches of many lengths are tried, so that a brief change is not averaged away and a faint
+    one is not lost in the noise of single windows.
+    """
+    total, pieces = rows.sum(axis=0), len(rows)
+    largest, found = 0.0, (rows[0], rows[0])
+    while pieces >= 2:
+        # Limits are about as large as one window's noise, and that noise averages out.
+        scale = np.sqrt(1 + 1 / independent(len(rows) // pieces))
+        for some in np.array_split(np.arange(pieces), 1 + pieces // 64):
+            ends = np.r_[some, some[-1] + 1] * len(rows) // pieces
+            sums = np.add.reduceat(rows[: ends[-1]], ends[:-1])
+            counts = np.diff(ends)[:, None].astype(np.float32)
+            parts, rests = sums / counts, (total - sums) / (len(rows) - counts)
+            excess = metric.distance(parts, rests) / scale
+            if excess.max() > largest:
+                largest, found = excess.max(), (parts[excess.argmax()], rests[excess.argmax()])
+        pieces = 2 if 2 < pieces < 6 else pieces // 3
+    return found

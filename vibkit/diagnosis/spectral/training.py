@@ -10,10 +10,9 @@ from vibkit._internal.progress import track
 from vibkit._internal.validation import Array
 from vibkit.diagnosis.baseline import Candidate, Member, SetAside, is_usual
 from vibkit.diagnosis.operating_states import FEW
-from vibkit.diagnosis.spectral.changes import clearest_change
 from vibkit.diagnosis.spectral.conditions import NEIGHBOURS
 from vibkit.diagnosis.spectral.distances import metrics_for
-from vibkit.diagnosis.spectral.summary import Summary
+from vibkit.diagnosis.spectral.summary import Summary, clearest_change
 from vibkit.diagnosis.speed import has_stated_speed
 from vibkit.features.line_spectra import LineSpectra
 from vibkit.signals.statistics import marked_runs

@@ -9,7 +9,9 @@ import pandas as pd
 from scipy import signal
 
 from vibkit._internal.validation import Array
+from vibkit.diagnosis.baseline import MATCHES_DOUBTFUL
 from vibkit.diagnosis.finding import NOT_JUDGED
+from vibkit.diagnosis.spectral.classifier import UNCONFIRMED, UNKNOWN, Classifier, Decision
 from vibkit.recording import Origin, Recording
 
 EVIDENCE_LINES = 8
@@ -104,3 +106,35 @@ def largest_changes(spectra: pd.DataFrame, change: Array) -> pd.DataFrame:
     largest = peaks[np.argsort(-size[peaks])[:EVIDENCE_LINES]]
     lines = spectra.loc[largest, ["channel", "view", "at", "unit"]]
     return lines.assign(**{"change (dB)": change[largest].astype(float)}).reset_index(drop=True)
+
+
+def notes_on(decision: Decision, classifier: Classifier, speed: float) -> list[str]:
+    """Return what a user should know of a decision that was made at this speed."""
+    notes, healthy = [], classifier.healthy
+    if not healthy.knows(speed):
+        low, high = healthy.speeds.min(), healthy.speeds.max()
+        where = "between the speeds" if low < speed < high else "outside the range"
+        notes.append(
+            f"The speed, {speed:.1f} Hz, is {where} of the healthy recordings "
+            f"({low:.1f} to {high:.1f} Hz)."
+        )
+    if decision.label == UNCONFIRMED:
+        notes.append(MATCHES_DOUBTFUL)
+    elif decision.label == UNKNOWN:
+        notes.append(
+            "This may be a new fault, or the baseline may not cover this state: another speed, "
+            "load or sensor position looks the same. If an inspection finds the machine healthy, "
+            "record it twice in this state, add both to the healthy recordings, and train again. "
+            "If it is much louder than they are, also name it with states=."
+        )
+        if classifier.conditions[decision.nearest].calibration == "blocks of time":
+            notes.append(
+                f"The limit for {decision.nearest} was set on blocks of time, with no repeat "
+                "recordings. Another day or a remounted sensor can exceed it."
+            )
+    elif decision.by_pattern:
+        notes.append(
+            "So only the pattern of its lines and the heights of 1x to 3x were compared. "
+            "Recordings at this speed would give a finer verdict."
+        )
+    return notes
