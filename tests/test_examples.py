@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import inspect
 import re
 import shutil
 from pathlib import Path
@@ -36,3 +37,9 @@ def test_the_example_gives_what_it_shows(example, tmp_path, monkeypatch):
     report = []
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS)
     assert not runner.run(example, out=report.append).failed, "".join(report)
+
+
+@pytest.mark.parametrize("package", [vk, vk.datasets, vk.figures, vk.explorers, vk.classroom])
+def test_every_public_function_has_an_example(package):
+    functions = filter(inspect.isfunction, (getattr(package, name) for name in package.__all__))
+    assert [each.__name__ for each in functions if ">>>" not in each.__doc__] == []

@@ -73,6 +73,16 @@ def test_a_wrong_import_is_noticed(path, source):
     assert breaches(Path("vibkit", path), source)
 
 
+def test_no_class_or_type_has_another_ones_name():
+    homes = {}
+    for path in MODULES:
+        source = (ROOT / path).read_text("utf-8")
+        for name in re.findall(r"(?m)^(?:class )?([A-Z][a-z]\w*)(?:[(:]| =)", source):
+            homes.setdefault(name, []).append(path.name)
+    assert "Recording" in homes
+    assert {name: files for name, files in homes.items() if len(files) > 1} == {}
+
+
 def test_figures_compute_no_transforms():
     drawing = [path for path in MODULES if "figures" in path.with_suffix("").parts]
     assert [path for path in drawing if "np.fft" in (ROOT / path).read_text("utf-8")] == []

@@ -36,6 +36,9 @@ class Recording:
             "measured" or, if neither is stated, "as supplied".
         recorded_at: When it was made, as a datetime or as text such as "2026-03-01 08:00". A time
             with a zone is kept as UTC. Text with the year last is kept until it is put in order.
+
+    >>> vk.Recording(np.zeros((2, 5000)), fs=2500, channels=["x", "y"], units="g").seconds
+    2.0
     """
 
     def __init__(

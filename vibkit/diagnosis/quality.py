@@ -32,6 +32,10 @@ def check_quality(
         Rows of check, channel, level ("problem", or "note" for what vibkit copes with) and
         finding. The checks are "too short", "gaps", "rate", "dead channel", "clipping",
         "held values" and "offset".
+
+    >>> clipped = vk.Recording(np.sin(np.arange(5000)).clip(-0.8, 0.8), fs=1000)
+    >>> vk.check_quality(clipped)["check"].tolist()
+    ['clipping']
     """
     check_positive(min_seconds, "min_seconds", or_zero=True)
     rows = []

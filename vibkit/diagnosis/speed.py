@@ -24,6 +24,10 @@ def estimate_speed(recording: Recording, near_hz: float) -> float:
 
     `near_hz` is a rough speed, such as the nameplate's rpm / 60, and may be up to 8% out. Any
     `turns` are ignored. Raises ValueError if the vibration does not tell the speed.
+
+    >>> recording = vk.datasets.simulate_gearbox("misalignment", scatter=0)
+    >>> round(vk.estimate_speed(recording, near_hz=25), 1)
+    24.0
     """
     unbroken = recording.longest_stretch()
     speed = shaft_speed(unbroken.signals, unbroken.fs, near_hz)

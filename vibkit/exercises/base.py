@@ -59,6 +59,15 @@ class Exercise:
         edge_cases: Tuples of arguments that every check includes: a tie, a zero, an empty class.
         compare_as: Applied to both results first, where several are right: `np.sort` if the
             order is free, `np.abs` if the sign is.
+
+    >>> def period(hz):
+    ...     return 1 / hz
+    >>> exercise = vk.exercises.Exercise(
+    ...     period, lambda rng: (rng.uniform(5, 50),), hints=["Hz is cycles per second."],
+    ...     mistakes={"That is in ms.": lambda hz: 1000 / hz}, praise="It is 1 / f.",
+    ... )
+    >>> exercise.check(lambda hz: 1000 / hz)
+    Not yet. That is in ms.
     """
 
     def __init__(

@@ -15,6 +15,9 @@ def compare(by_hand: ArrayLike, library: ArrayLike, tolerance: float = 1e-9) -> 
     """Print how far a result worked out by hand lies from the library's.
 
     They agree if no difference is more than `tolerance` times the largest value.
+
+    >>> vk.compare(np.sqrt(np.mean(np.square([2, -2]))), vk.rms([2, -2]))
+    By hand and library agree: 2 and 2, a difference of 0.
     """
     ours, theirs = np.asarray(by_hand).squeeze(), np.asarray(library).squeeze()
     if ours.shape != theirs.shape:

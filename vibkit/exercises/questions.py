@@ -21,6 +21,9 @@ class Question:
         prompt: The question. Here and in the choices, `$...$` is a formula, and all else is text.
         choices: Each choice, with why it is right or what mistake leads to it.
         answer: The right choice.
+
+    >>> choices = {"25 Hz": "Divide rpm by 60.", "1500 Hz": "That is the speed in rpm."}
+    >>> question = vk.exercises.Question("What is 1x at 1500 rpm?", choices, answer="25 Hz")
     """
 
     prompt: str
@@ -49,6 +52,8 @@ class Prediction:
         choices: What might happen.
         answer: What does happen. It is never shown: it lets an author check that a choice's
             position gives nothing away.
+
+    >>> prediction = vk.exercises.Prediction("Loosen a bolt. $f_n$ will", ["rise", "fall"], "fall")
     """
 
     prompt: str

@@ -37,6 +37,10 @@ class Explorer(widgets.VBox):
     Attributes:
         parts: What `draw` last returned.
         error: What `draw` last raised, or None if the last call went well.
+
+    >>> speed = vk.explorers.slider("Speed (rpm)", 1500, 600, 3000, 60)
+    >>> vk.explorers.Explorer(lambda rpm: [f"1x is at {rpm / 60:g} Hz."], {"rpm": speed}).parts
+    ['1x is at 25 Hz.']
     """
 
     def __init__(

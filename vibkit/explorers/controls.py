@@ -26,6 +26,8 @@ def slider(
     """Return a slider. It gives integers when all four numbers are integers.
 
     `shown_as` is the format of the number beside it, such as ".3f" or ".0%".
+
+    >>> control = vk.explorers.slider("Damping", 0.02, 0.01, 0.1, 0.01, ".0%")
     """
     is_whole = all(isinstance(number, int) for number in (value, low, high, step))
     kind = widgets.IntSlider if is_whole else widgets.FloatSlider
@@ -34,17 +36,26 @@ def slider(
 
 
 def steps(label: str, value: Any, options: Options) -> widgets.ValueWidget:
-    """Return a slider that stops only at the given values."""
+    """Return a slider that stops only at the given values.
+
+    >>> control = vk.explorers.steps("Lines", 400, [100, 400, 1600])
+    """
     return widgets.SelectionSlider(value=value, options=_listed(options), **_look(label))
 
 
 def choice(label: str, value: Any, options: Options) -> widgets.ValueWidget:
-    """Return a drop-down list."""
+    """Return a drop-down list.
+
+    >>> control = vk.explorers.choice("Window", "hann", {"Hann": "hann", "flat-top": "flattop"})
+    """
     return widgets.Dropdown(value=value, options=_listed(options), **_look(label))
 
 
 def switch(label: str, value: bool) -> widgets.ValueWidget:
-    """Return a tick box."""
+    """Return a tick box.
+
+    >>> control = vk.explorers.switch("Anti-alias filter", True)
+    """
     return widgets.Checkbox(value, **_look(label))
 
 
@@ -52,6 +63,9 @@ def points(label: str, value: ArrayLike, low: float, high: float) -> widgets.Val
     """Return a set of points for `drag_points`, each coordinate between `low` and `high`.
 
     Its value is a tuple of (x, y) pairs.
+
+    >>> vk.explorers.points("Point", [[0, 1], [1, 0]], -2, 2).value
+    ((0.0, 1.0), (1.0, 0.0))
     """
     return Points(label, value, low, high)
 

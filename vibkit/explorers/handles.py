@@ -32,17 +32,26 @@ def places_ahead(start: Place, axis: str, ladder: Sequence[float]) -> list[tuple
 
 
 def drag_x(name: str, figure: int = 0) -> Handle:
-    """Return a vertical line that moves a slider."""
+    """Return a vertical line that moves a slider.
+
+    >>> handle = vk.explorers.drag_x("cutoff_hz")
+    """
     return Handle((name,), figure, lambda now: [(now[name], None)], lambda now, grip, x, y: (x,))
 
 
 def drag_y(name: str, figure: int = 0) -> Handle:
-    """Return a horizontal line that moves a slider."""
+    """Return a horizontal line that moves a slider.
+
+    >>> handle = vk.explorers.drag_y("limit", figure=1)
+    """
     return Handle((name,), figure, lambda now: [(None, now[name])], lambda now, grip, x, y: (y,))
 
 
 def drag_point(x_name: str, y_name: str, figure: int = 0) -> Handle:
-    """Return a point that moves two sliders."""
+    """Return a point that moves two sliders.
+
+    >>> handle = vk.explorers.drag_point("r_th", "n_th")
+    """
 
     def places(now: Values) -> list[Place]:
         return [(now[x_name], now[y_name])]
@@ -54,6 +63,8 @@ def drag_angle(name: str, radius: float, figure: int = 0, period: float = 360) -
     """Return a point on a circle round the origin, which moves a slider in degrees.
 
     Angles run anticlockwise from the x axis, from 0 to `period`: 180 suits a line with two ends.
+
+    >>> handle = vk.explorers.drag_angle("phase", radius=1)
     """
 
     def places(now: Values) -> list[Place]:
@@ -67,7 +78,10 @@ def drag_angle(name: str, radius: float, figure: int = 0, period: float = 360) -
 
 
 def drag_points(name: str, figure: int = 0) -> Handle:
-    """Return a grip on each point of a `points` control."""
+    """Return a grip on each point of a `points` control.
+
+    >>> handle = vk.explorers.drag_points("records")
+    """
 
     def moved(now: Values, grip: int, x: float, y: float) -> tuple[Any]:
         return ((*now[name][:grip], (x, y), *now[name][grip + 1 :]),)

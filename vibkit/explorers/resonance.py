@@ -24,6 +24,8 @@ def resonance_toy(natural_hz: Sequence[float]) -> Explorer:
     """Change the stiffness and damping of a part with these resonances; see and hear its hum.
 
     With a single resonance, a second panel shows the part ringing after an impact.
+
+    >>> toy = vk.explorers.resonance_toy([905, 1010])
     """
 
     def draw(stiffness: float, damping: float) -> list[Part]:

@@ -65,22 +65,39 @@ LEGEND_ABOVE = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor
 
 
 def colour(label: object) -> str:
-    """Return a condition's usual colour. For several in one figure, use `colours`."""
+    """Return a condition's usual colour. For several in one figure, use `colours`.
+
+    >>> vk.figures.colour("normal") == vk.figures.BLUE
+    True
+    """
     return CONDITION_COLOURS.get(str(label)) or PALETTE[1 + zlib.crc32(str(label).encode()) % 7]
 
 
 def colours(labels: Iterable[Any]) -> dict[Any, str]:
-    """Return a colour of its own for each condition: its usual one, unless another has that."""
+    """Return a colour of its own for each condition: its usual one, unless another has that.
+
+    >>> len(set(vk.figures.colours(["outer", "outer race"]).values()))
+    2
+    """
     return _distinct({label: colour(label) for label in labels}, {})
 
 
 def plain(text: object) -> str:
-    """Escape a name, so that plotly shows it as it is and finds no markup or maths in it."""
+    """Escape a name, so that plotly shows it as it is and finds no markup or maths in it.
+
+    >>> vk.figures.plain("<b>fan")
+    '&lt;b&gt;fan'
+    """
     return html.escape(str(text), quote=False).replace("$", "&#36;")
 
 
 def thin(x: Array, y: Array, most: int = MOST_POINTS) -> tuple[Array, Array]:
-    """Keep about `most` points: the lowest and highest of each stretch, so that peaks survive."""
+    """Keep about `most` points: the lowest and highest of each stretch, so that peaks survive.
+
+    >>> x, y = vk.figures.thin(np.arange(100_000), np.arange(100_000) == 777, most=100)
+    >>> x[y].tolist()
+    [777]
+    """
     if len(y) <= most:
         return x, y
     width = math.ceil(2 * len(y) / most)
@@ -96,6 +113,8 @@ def line(
     """Return a thinned line for `figure`. A condition's name brings its colour with it.
 
     `style` is plotly's line style, such as width=2 or dash="dot".
+
+    >>> trace = vk.figures.line([0, 1, 2], [0, 1, 0], "loose bolt", dash="dot")
     """
     x, y = thin(np.asarray(x, dtype=float), np.asarray(y, dtype=float))
     return {
@@ -110,13 +129,19 @@ def line(
 
 
 def markers(x: ArrayLike, y: ArrayLike, *, name: object = "", **look: Any) -> Trace:
-    """Return points for `figure`. `look` is plotly's marker style, such as size=8."""
+    """Return points for `figure`. `look` is plotly's marker style, such as size=8.
+
+    >>> trace = vk.figures.markers([25, 50], [1.0, 0.3], name="peaks", size=8)
+    """
     legend = {"name": plain(name), "showlegend": name != ""}
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": look} | legend
 
 
 def decoration(x: ArrayLike, y: ArrayLike, **settings: Any) -> Trace:
-    """Return a scatter trace that has no legend entry or tooltip, and may overhang the axes."""
+    """Return a scatter trace that has no legend entry or tooltip, and may overhang the axes.
+
+    >>> trace = vk.figures.decoration([0], [0], marker={"symbol": "cross"})
+    """
     quiet = {"mode": "markers", "showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
     return {"type": "scatter", "x": x, "y": y} | quiet | settings
 
@@ -134,6 +159,9 @@ def figure(
         source: "simulated", "measured", "supplied" (of unknown origin), "computed" (from a
             formula) or "published".
         layout: Any other plotly layout settings.
+
+    >>> trace = vk.figures.line([0, 1, 2], [0, 1, 0])
+    >>> panel = vk.figures.figure([trace], "An impact", "Time (ms)", "Force (N)", "computed")
     """
     defaults = {
         # A small template of our own builds much faster than plotly's default.
@@ -151,7 +179,11 @@ def figure(
 def curves(
     at: ArrayLike, named: Mapping[str, ArrayLike], title: str, x: Axis, y: Axis, source: Source
 ) -> go.Figure:
-    """Draw several named curves over the same points. Of two, the second is dashed."""
+    """Draw several named curves over the same points. Of two, the second is dashed.
+
+    >>> named = {"1x": [1, 4, 9], "2x": [1, 1, 1]}
+    >>> panel = vk.figures.curves([10, 20, 30], named, "Run-up", "Speed (Hz)", "mm/s", "computed")
+    """
     dashes = ["solid", "dash"] if len(named) == 2 else ["solid"] * len(named)
     traces = [
         line(at, values, name, dash=dash)
@@ -168,7 +200,10 @@ def mark(
     y: float | None = None,
     color: str = GREY,
 ) -> go.Figure:
-    """Add a labelled, dotted line across a panel at `x` or at `y`, and return the panel."""
+    """Add a labelled, dotted line across a panel at `x` or at `y`, and return the panel.
+
+    >>> panel = vk.figures.mark(vk.figures.spectrum(vk.datasets.simulate_gearbox()), "1x", x=24)
+    """
     place: dict[str, Any]
     if x is None:
         ends = {"xref": "x domain", "x0": 0, "x1": 1, "yref": "y", "y0": y, "y1": y}
@@ -186,6 +221,10 @@ def grid(panels: Sequence[go.Figure], title: str, columns: int = 1, height: int 
     """Lay panels from `figure` out as one figure, in rows of `height` pixels.
 
     In a narrow window the columns stack.
+
+    >>> recording = vk.datasets.simulate_gearbox()
+    >>> both = [vk.figures.waveform(recording), vk.figures.spectrum(recording)]
+    >>> panels = vk.figures.grid(both, "A healthy gearbox", columns=2)
     """
     rows = math.ceil(len(panels) / columns)
     gap_x, gap_y = 0.115, 86 / (rows * height)

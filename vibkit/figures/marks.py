@@ -90,7 +90,11 @@ def equal_axes(x: str, y: str, reach: float) -> tuple[dict[str, Any], dict[str, 
 
 
 def dots(points: Array, labels: ArrayLike) -> list[Trace]:
-    """Return the markers for records with two features, one trace per condition (lesson 04)."""
+    """Return the markers for records with two features, one trace per condition (lesson 04).
+
+    >>> len(vk.figures.dots(np.eye(2), ["normal", "unbalance"]))
+    2
+    """
     labels = np.asarray(labels)
     return [
         markers(*points[labels == label].T, name=label, color=color, size=5, symbol=symbol)
@@ -102,6 +106,8 @@ def margin_lines(w: Array, b: float, support_vectors: Array) -> list[Trace]:
     """Return a linear SVM's boundary w.x + b = 0, margin and support vectors (lesson 04).
 
     The lines run far past the points, so give both axes a range.
+
+    >>> traces = vk.figures.margin_lines(np.array([1, -1]), 0, support_vectors=np.eye(2))
     """
     along = np.outer([-10, 10], [-w[1], w[0]]) / np.linalg.norm(w) * np.abs(support_vectors).max()
     traces = []

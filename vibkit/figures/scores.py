@@ -39,7 +39,10 @@ SAND_TO_SEA = [
 
 
 def confusion(table: pd.DataFrame, source: Source, title: str = "Confusion matrix") -> go.Figure:
-    """Draw a `confusion_table` as counts, shaded by their share of each row (lesson 02)."""
+    """Draw a `confusion_table` as counts, shaded by their share of each row (lesson 02).
+
+    >>> panel = vk.figures.confusion(vk.confusion_table(["a", "b"], ["a", "a"]), "simulated")
+    """
     counts = table.to_numpy()
     cells = {
         "z": counts / np.maximum(counts.sum(axis=1, keepdims=True), 1),
@@ -59,7 +62,11 @@ def tiles(
     source: Source,
     **layout: Any,
 ) -> go.Figure:
-    """Draw a table of shares as shaded tiles. `cells` holds more settings for plotly's heat map."""
+    """Draw a table of shares as shaded tiles. `cells` holds more settings for plotly's heat map.
+
+    >>> table, x, y = vk.class_scores(["a", "b"], ["a", "a"]), {"title": ""}, {"title": "Class"}
+    >>> panel = vk.figures.tiles(table, {"texttemplate": "%{z:.0%}"}, "Scores", x, y, "simulated")
+    """
     defaults = {
         "type": "heatmap",
         "x": [plain(label) for label in table.columns],
@@ -80,7 +87,10 @@ def tiles(
 def condition_bars(
     values: Mapping[Any, float], title: str, x: Axis, source: Source, *more: Trace, **layout: Any
 ) -> go.Figure:
-    """Draw a bar for each condition, in its colour, and any `more` traces over them (lesson 00)."""
+    """Draw a bar for each condition, in its colour, and any `more` traces over them (lesson 00).
+
+    >>> panel = vk.figures.condition_bars({"normal": 18, "unknown": 2}, "Answers", "n", "simulated")
+    """
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -96,7 +106,10 @@ def condition_bars(
 def repeats(
     shares: Mapping[str, ArrayLike] | pd.DataFrame, title: str, x: str, source: Source
 ) -> go.Figure:
-    """Draw a row of dots for each method: the share that each of its repeats gave (lesson 05)."""
+    """Draw a row of dots for each method: the share that each of its repeats gave (lesson 05).
+
+    >>> panel = vk.figures.repeats({"SVM": [0.9, 0.95]}, "Two splits", "Accuracy", "simulated")
+    """
     traces = [
         markers(values, [row] * np.size(values), color=PALETTE[0], size=10, opacity=0.45)
         for row, (_, values) in enumerate(shares.items())
@@ -108,6 +121,10 @@ def intervals(scores: pd.DataFrame, title: str, source: Source, *more: Trace) ->
     """Draw each row's "accuracy" with a bar from its "low" to its "high" (lesson 06).
 
     The rows lie at heights 0, 1, 2... for `more` traces to be drawn on.
+
+    >>> import pandas as pd
+    >>> scores = pd.DataFrame({"accuracy": 0.95, "low": 0.76, "high": 0.99}, index=["SVM"])
+    >>> panel = vk.figures.intervals(scores, "19 of 20", "simulated")
     """
     accuracy, low, high = scores[["accuracy", "low", "high"]].to_numpy().T
     trace = markers(accuracy, np.arange(len(scores)), color=INK, size=10)
@@ -132,6 +149,10 @@ def accuracy_map(
     Diamonds mark the paper's two settings, a star the best, and a ring the (R_th, N_th) given as
     `here`. Cells that keep no bin are blank. The colours span 60% to 100%, or more if need be, so
     that a flat map looks flat.
+
+    >>> X, y, _ = vk.datasets.make_switchgear(30).windows()
+    >>> sweep = vk.papers.threshold_sweep(X, y, 10_000, r_values=[0.5, 0.9], n_values=[0.6])
+    >>> panel = vk.figures.accuracy_map(sweep, "simulated")
     """
     percent = 100 * sweep.accuracy.T
     lowest = min(60, 10 * np.floor(np.nanmin(percent) / 10))

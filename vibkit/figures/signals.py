@@ -26,7 +26,10 @@ def waveform(
     seconds: float | None = None,
     title: str = "Waveform",
 ) -> go.Figure:
-    """Draw one channel of each recording against time, or its first `seconds` (lesson 01)."""
+    """Draw one channel of each recording against time, or its first `seconds` (lesson 01).
+
+    >>> panel = vk.figures.waveform(vk.datasets.simulate_switchgear(), seconds=0.02)
+    """
     chosen = [recording.select(channel) for recording in recordings]
     traces = []
     for recording, dash in zip(chosen, cycle(DASHES)):
@@ -45,7 +48,11 @@ def waveform(
 
 
 def stacked_waveforms(*recordings: Recording, title: str, seconds: float = 0.25) -> go.Figure:
-    """Draw the start of one-channel recordings, one above another on one scale (lesson 03)."""
+    """Draw the start of one-channel recordings, one above another on one scale (lesson 03).
+
+    >>> pair = map(vk.datasets.simulate_switchgear, ["normal", "loose bolt"])
+    >>> panels = vk.figures.stacked_waveforms(*pair, title="Before and after")
+    """
     starts = [each.signals[0, : round(seconds * each.fs)] for each in recordings]
     reach = 1.05 * max(float(np.abs(start).max()) for start in starts)
     panels = []
@@ -68,6 +75,8 @@ def spectrum(
     """Draw the amplitude spectrum of one channel of each recording, without 0 Hz (lesson 01).
 
     Of a recording with gaps, the longest unbroken stretch is used.
+
+    >>> panel = vk.figures.spectrum(vk.datasets.simulate_switchgear(), max_hz=2500, log=True)
     """
     chosen = [recording.select(channel).longest_stretch() for recording in recordings]
     traces = []
@@ -83,7 +92,11 @@ def spectrum(
 
 
 def source_of(recordings: Sequence[Recording]) -> Source:
-    """Return "simulated" if any recording is, "measured" if all are, and else "supplied"."""
+    """Return "simulated" if any recording is, "measured" if all are, and else "supplied".
+
+    >>> vk.figures.source_of([vk.datasets.simulate_gearbox()])
+    'simulated'
+    """
     return common_source({recording.origin for recording in recordings})
 
 
@@ -95,7 +108,11 @@ def common_source(origins: set[Origin]) -> Source:
 
 
 def with_unit(quantity: str, unit: str) -> str:
-    """Return an axis title such as "Amplitude (g)"."""
+    """Return an axis title such as "Amplitude (g)".
+
+    >>> vk.figures.with_unit("Amplitude", "")
+    'Amplitude (unit not stated)'
+    """
     return f"{quantity.removesuffix(f' ({unit})')} ({unit or 'unit not stated'})"
 
 
@@ -113,6 +130,8 @@ def listen(
         seconds: How long to play. A shorter recording is repeated.
         full_scale: The value that plays loudest; by default the recording's own peak.
             Give several players the same one to compare their loudness.
+
+    >>> player = vk.listen(vk.datasets.simulate_gearbox("outer race"), channel="vertical")
     """
     check_positive(seconds, "seconds")
     one = recording.select(channel)

@@ -8,7 +8,11 @@ from vibkit.figures.scores import condition_bars
 
 
 def evidence(verdict: Verdict, most: int = 3) -> list[go.Figure]:
-    """Draw the recording over the healthy machine, in the views that changed most (lesson 09)."""
+    """Draw the recording over the healthy machine, in the views that changed most (lesson 09).
+
+    >>> *healthy, today = vk.datasets.make_gearbox(5, 0, ["normal"]).recordings
+    >>> panels = vk.figures.verdicts.evidence(vk.Diagnoser().fit(healthy).diagnose(today))
+    """
     panels, spectra = [], verdict.spectra
     views = list(verdict.evidence.groupby(["channel", "view"], sort=False))
     for (channel, view), lines in views[:most]:
@@ -28,7 +32,11 @@ def evidence(verdict: Verdict, most: int = 3) -> list[go.Figure]:
 
 
 def distances(verdict: Verdict) -> go.Figure:
-    """Draw the recording's distance from each known condition, and its limit (lesson 09)."""
+    """Draw the recording's distance from each known condition, and its limit (lesson 09).
+
+    >>> *healthy, today = vk.datasets.make_gearbox(5, 0, ["normal"]).recordings
+    >>> panel = vk.figures.verdicts.distances(vk.Diagnoser().fit(healthy).diagnose(today))
+    """
     table, title = verdict.conditions, "Distance from each known condition"
     tick = {"symbol": "line-ns-open", "size": 26, "color": INK, "line": {"width": 3}}
     limits = markers(table["limit (dB)"].tolist(), [*map(plain, table.index)], name="limit", **tick)

@@ -24,6 +24,10 @@ def shaft_turns(tacho: ArrayLike, fs: float, pulses_per_turn: int) -> Array:
     `tacho` is a pulse train or a sine wave, in any unit. A missed pulse, a few tall ones and an
     echo after each edge are allowed for. A smooth wave is refused if it may be mains hum, or a
     ripple on a steady level.
+
+    >>> tacho = np.arange(1000) % 40 >= 36  # a pulse every 40 ms
+    >>> print(np.diff(vk.shaft_turns(tacho, fs=1000, pulses_per_turn=1)).mean().round(3))
+    0.04
     """
     tacho = as_samples(tacho, "tacho", at_least=8)
     check_positive(fs, "fs")
@@ -111,6 +115,10 @@ def by_angle(
     Orders of the tachometer's shaft up to `max_order` come through unaliased; by default, all that
     the rate allows. For the turns of a shaft geared to it, `ratio` is that shaft's speed over the
     tachometer shaft's. The offset is removed.
+
+    >>> x = np.sin(2 * np.pi * 50 * np.arange(1000) / 1000)
+    >>> len(vk.by_angle(x, fs=1000, turns=np.arange(26) / 25))  # turns
+    25
     """
     x = as_samples(x)
     check_positive(ratio, "ratio")
@@ -168,7 +176,13 @@ def order_spectrum(
     max_order: float | None = None,
     window: Window = "hann",
 ) -> tuple[Array, Array]:
-    """Return orders (cycles per turn of the shaft) and the peak amplitude at each (lesson 07)."""
+    """Return orders (cycles per turn of the shaft) and the peak amplitude at each (lesson 07).
+
+    >>> x = np.sin(2 * np.pi * 50 * np.arange(1000) / 1000)
+    >>> orders, amplitude = vk.order_spectrum(x, fs=1000, turns=np.arange(26) / 25)
+    >>> print(orders[amplitude.argmax()])
+    2.0
+    """
     turns, max_order = _checked(as_samples(x), fs, turns, max_order)
     angular = by_angle(x, fs, turns, max_order)
     orders, amplitude = amplitude_spectrum(
@@ -184,6 +198,11 @@ def synchronous_average(
 
     Whatever does not repeat a whole number of times per turn fades. `ratio` and `max_order` are
     as in `by_angle`.
+
+    >>> x = np.sin(2 * np.pi * np.outer([25, 61], np.arange(1000) / 1000)).sum(axis=0)
+    >>> degrees, average = vk.synchronous_average(x, fs=1000, turns=np.arange(26) / 25)
+    >>> print(average.max().round(1))  # only the 1x is left
+    1.0
     """
     average = by_angle(x, fs, turns, max_order, ratio).mean(axis=-2)
     return np.linspace(0, 360, average.shape[-1], endpoint=False), average
