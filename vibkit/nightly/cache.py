@@ -6,7 +6,7 @@ kept, as each depends on the recordings before it.
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime
@@ -39,29 +39,24 @@ class Cache:
         self.folder = pooch.os_cache("vibkit") / "diagnose" / _digest(settings)
         code = sorted(PACKAGE.rglob("*.py"))
         self.key = _digest([(path, stamp(path)) for path in [*sources, *code]])
+        self.notes: list[str] = []  #: On the baseline's files.
         self.files: dict[str, Any] = {}
-        self.afresh = afresh
-
-    def model(self) -> tuple[Diagnoser | Monitor, list[str]] | None:
-        """Return the model and notes that `keep_model` was given, if they still hold."""
+        self.model: Diagnoser | Monitor | None = None
         with suppress(*UNUSABLE):
-            notes = self._read("training")
-            return load(self.folder / f"{self.key}.vibkit"), notes
-        return None
+            kept = {} if afresh else json.loads((self.folder / "files.json").read_bytes())
+            self.notes, self.files = kept[self.key]["notes"], dict(kept[self.key]["files"])
+            self.model = load(self.folder / f"{self.key}.vibkit")
 
-    def keep_model(self, model: Diagnoser, notes: Sequence[str]) -> None:
-        """Keep what was trained on the baseline, with the notes on its files."""
+    def keep_training(self, model: Diagnoser | None, notes: list[str]) -> None:
+        """Keep a model, if it is given. What a model with other notes found no longer holds."""
+        if notes != self.notes:
+            self.notes, self.files = notes, {}
         with suppress(OSError):
             for old in self.folder.glob("*.vibkit"):
                 old.unlink()
-            self._write("training", notes)
-            model.save(self.folder / f"{self.key}.vibkit")
-
-    def open_files(self, notes: Sequence[str]) -> None:
-        """Take up what was found in files, by a model that was trained with these very notes."""
-        self.key = _digest([self.key, notes])
-        with suppress(*UNUSABLE):
-            self.files = dict(self._read("files"))
+            self.save()
+            if model:
+                model.save(self.folder / f"{self.key}.vibkit")
 
     def recall(self, path: Path, name: str) -> Result | None:
         """Return what was found in a file, if it has not changed since."""
@@ -79,17 +74,11 @@ class Cache:
 
     def save(self) -> None:
         """Write the notes down, less those on files that are gone. A full disk is no error."""
+        files = {path: own for path, own in self.files.items() if stamp(path)}
+        text = json.dumps({self.key: {"notes": self.notes, "files": files}}, default=_plain)
         with suppress(OSError):
-            self._write("files", {path: own for path, own in self.files.items() if stamp(path)})
-
-    def _read(self, what: str) -> Any:
-        kept = {} if self.afresh else json.loads((self.folder / f"{what}.json").read_bytes())
-        return kept[self.key]
-
-    def _write(self, what: str, content: object) -> None:
-        self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        text = json.dumps({self.key: content}, default=_plain)
-        write_whole(self.folder / f"{what}.json", text.encode())
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            write_whole(self.folder / "files.json", text.encode())
 
 
 def stamp(path: Path | str) -> list[int]:

@@ -90,7 +90,6 @@ class PointRun:
         self._may_change = False  # a file that was locked tonight may open tomorrow
         model = self._trained() if is_folder else load(options.baseline)
         self.detectors = Detectors(model, machine, healthy=self._healthy if is_folder else None)
-        self.cache.open_files(self.notes)
         self.remarks = list(model.notes_) if model else []
 
     def read(self, name: str, path: Path) -> Recording:
@@ -147,9 +146,14 @@ class PointRun:
         return [r for name, r in self._baseline[0].items() if self.files.labels[name] == "normal"]
 
     def _trained(self) -> Diagnoser | Monitor | None:
-        if known := self.cache.model():
-            model, self.notes = known
-            return model
+        if self.cache.model:
+            self.notes = self.cache.notes
+            return self.cache.model
+        model = self._fit()
+        self.cache.keep_training(None if self._may_change else model, self.notes)
+        return model
+
+    def _fit(self) -> Diagnoser | None:
         recordings, self.notes = self._baseline
         model = Diagnoser(false_alarm=0.01 if len(self._healthy()) >= MANY_HEALTHY else 0.05)
         labels = [self.files.labels[name] for name in recordings]
@@ -162,13 +166,10 @@ class PointRun:
                     "faults, in a subfolder called normal. For several measuring points, give "
                     "each a subfolder of the same name in BASELINE and in NEW."
                 )
-            model.fit(list(recordings.values()), labels, states=states)
+            return model.fit(list(recordings.values()), labels, states=states)
         except ValueError as error:
             self.notes.append(f"{self.name or self.options.baseline} gives no baseline. {error}")
             return None
-        if not self._may_change:
-            self.cache.keep_model(model, self.notes)
-        return model
 
 
 def _reading_options(options: argparse.Namespace) -> dict[str, Any]:
