@@ -269,6 +269,20 @@ def test_the_reports_table_says_that_a_recording_is_too_short(kind):
     assert '<td class="problem">too short</td>' in report.html()
 
 
+@pytest.mark.parametrize("check", ["spectrum", "bearing", "rotor"])
+def test_so_it_does_when_only_one_check_needs_more(check):
+    healthy = [vk.Recording(pump(seed), FS, units="g").with_speed(RPM / 60) for seed in range(4)]
+    model = (vk.Diagnoser if check == "spectrum" else vk.Monitor)().fit(healthy)
+    facts = {
+        "bearing": {"bearing": vk.Bearing.from_orders(OUTER, 9 - OUTER)},
+        "rotor": {"healthy": healthy},
+    }
+    short = vk.Recording(pump(9)[:, :1400], FS, units="g").with_speed(RPM / 60)  # 13 turns
+    report = vk.Report(model, short, machine=vk.Machine(**facts.get(check, {})))
+    assert report.point.state == "not judged"
+    assert list(report.table["data quality"]) == ["too short"]
+
+
 def test_a_slower_minority_is_not_called_louder_and_its_speed_clears_it(tmp_path):
     for seed, hz in enumerate([24] * 4 + [18] * 3):
         made = vk.datasets.simulate_gearbox(seed=seed, rig=vk.datasets.Gearbox(shaft_hz=hz))

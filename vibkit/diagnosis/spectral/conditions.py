@@ -152,8 +152,8 @@ class Condition:
 
     def _against(self, ranked: Array) -> tuple[Callable[[Array], Array], Array]:
         """Return the distance from the median of one state's nearest runs, and that median."""
-        ordered = np.sort([self.summaries[row][:2] for row in ranked[:NEIGHBOURS]], axis=0)
-        reference, variance = (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+        nearest = [self.summaries[row] for row in ranked[:NEIGHBOURS]]
+        reference, variance = np.median([(each.mean, each.variance) for each in nearest], axis=0)
         return partial(self.metric.distance, reference=reference, variance=variance), reference
 
     def _calibrate(self) -> tuple[list[Limit], str]:
