@@ -152,13 +152,15 @@ class Explorer(widgets.VBox):
 
     def _refresh(self) -> None:
         with self._drawing:
-            self.canvas.busy, self.canvas.grips = self.slow, self.grips(self.values)
-            try:
-                self.parts, self.error = self.draw(**self.values), None
-                self.canvas.show(self.parts)
-            except Exception as error:  # left to ipywidgets, it would show nowhere on the page
-                self.error = error
-                is_advice = isinstance(error, ValueError)
-                self.canvas.message = str(error) if is_advice else f"Something broke: {error!r}"
-            finally:
-                self.canvas.busy = False
+            self.canvas.busy = self.slow
+            with self.canvas.hold_sync():  # the grips and their picture go in one message
+                try:
+                    self.canvas.grips = self.grips(self.values)
+                    self.parts, self.error = self.draw(**self.values), None
+                    self.canvas.show(self.parts)
+                except Exception as error:  # left to ipywidgets, it would show nowhere on the page
+                    self.error = error
+                    is_advice = isinstance(error, ValueError)
+                    self.canvas.message = str(error) if is_advice else f"Something broke: {error!r}"
+                finally:
+                    self.canvas.busy = False

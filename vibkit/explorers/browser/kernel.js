@@ -1,5 +1,6 @@
 // The anywidget that joins a canvas to its kernel.
 const PATIENCE = { idle: 3000, busy: 30000 }; // ms
+const PAUSE = 300; // ms before asking: a new frame is answer enough, and must not wait in line
 const SILENT =
   "The kernel is not answering, so this picture may not match its controls. Wait if a cell is " +
   "still running. Otherwise choose Run > Run All Cells.";
@@ -10,7 +11,7 @@ function watchKernel(state, root, warn, signal) {
   let timer = null;
   function ask() {
     const wait = PATIENCE[state.get("busy") ? "busy" : "idle"];
-    timer ??= setTimeout(() => warn(state.comm_live ? SILENT : GONE), wait);
+    timer = setTimeout(() => warn(state.comm_live ? SILENT : GONE), wait);
     try {
       state.send({ kind: "there?" });
     } catch {
@@ -22,8 +23,9 @@ function watchKernel(state, root, warn, signal) {
     timer = null;
     warn(state.comm_live ? "" : GONE);
   }
-  for (const use of ["pointerdown", "keydown"]) root.addEventListener(use, ask, { capture: true, signal });
-  const events = "msg:custom change:busy comm_live_update";
+  const askSoon = () => (timer ??= setTimeout(ask, PAUSE));
+  for (const use of ["pointerdown", "keydown"]) root.addEventListener(use, askSoon, { capture: true, signal });
+  const events = "msg:custom change:parts change:busy comm_live_update";
   state.on(events, hear);
   signal.addEventListener("abort", () => state.off(events, hear));
   hear();
