@@ -7,6 +7,7 @@ dependencies:
   - python=3.13
   - anywidget>=0.9.18,<1
   - charset-normalizer>=3.4
+  - filelock>=3.29
   - ipykernel>=6.29.5,<8
   - ipywidgets>=8.1.5,<9
   - jinja2>=3.1.5

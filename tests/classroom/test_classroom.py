@@ -3,6 +3,8 @@
 import csv
 import json
 import shutil
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,8 +15,8 @@ import pytest
 import vibkit as vk
 from vibkit.classroom import open_assignment, practice_machine
 from vibkit.classroom.assign import assign
+from vibkit.classroom.draws import MysteryMachine
 from vibkit.classroom.key import Key
-from vibkit.classroom.machine import MysteryMachine
 from vibkit.cli import main
 
 NAMES = ["=1+1", "../x", "李明", "Zoë Müller", "अनु", "CON", "Ann Lee", "Ann Lee"]
@@ -212,6 +214,25 @@ def test_two_runs_at_once_lose_no_entry(tmp_path, monkeypatch):
     folders = [entry.folder for entry in Key.load(tmp_path / "out-key.json").entries]
     assert sorted(folders) == sorted(path.name for path in (tmp_path / "out").iterdir())
     assert len(folders) == 3
+
+
+def test_a_live_run_keeps_the_key_and_a_killed_one_does_not(tmp_path, monkeypatch):
+    command = ["assign", write_roster(tmp_path / "r.csv", ["Ann"]), str(tmp_path / "out")]
+    stalled = (
+        "import sys, numpy, vibkit.cli;"
+        "numpy.savez = lambda *_, **__: (print(flush=True), input());"
+        "vibkit.cli.main(sys.argv[1:])"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", stalled, *command], **pipes) as other:
+        other.stdout.readline()
+        with monkeypatch.context() as patch, pytest.raises(SystemExit, match="Another"):
+            patch.setattr("vibkit.classroom.assign.PATIENCE", 0.1)
+            main(command)
+        other.kill()
+    main(command)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "out-key.json", "r.csv"]
+    assert [path.name[:4] for path in (tmp_path / "out").iterdir()] == ["Ann-"]
 
 
 def test_an_interruption_leaves_nothing_half_made(tmp_path, monkeypatch):

@@ -150,7 +150,7 @@ def test_feedback_and_the_class_page_name_the_mistake(entries, tmp_path):
 
 def test_practice_is_marked_at_once_and_each_seed_differs(monkeypatch):
     shown = []
-    monkeypatch.setattr("vibkit.classroom.homework.display", shown.append)
+    monkeypatch.setattr("vibkit.classroom.student.display", shown.append)
     practice = practice_homework("sample", 1, COURSE)
     with pytest.raises(ValueError, match="none of the choices"):
         practice.mark([12.5, 0, "misaligned"])

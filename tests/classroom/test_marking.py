@@ -11,8 +11,8 @@ import pytest
 
 from vibkit.classroom import open_assignment
 from vibkit.classroom.assign import assign
+from vibkit.classroom.draws import MysteryMachine
 from vibkit.classroom.key import Enrolment, Key
-from vibkit.classroom.machine import MysteryMachine
 from vibkit.classroom.mark import mark
 from vibkit.classroom.roster import Student
 

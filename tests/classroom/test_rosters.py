@@ -89,7 +89,7 @@ def test_a_tab_that_is_not_read_is_reported(tmp_path):
 @pytest.fixture
 def enrol(tmp_path, monkeypatch):
     """Assign from a roster's text, with empty folders, and return the students by folder."""
-    monkeypatch.setattr("vibkit.classroom.assign.write_machine", lambda *given: given[-1].mkdir())
+    monkeypatch.setattr("vibkit.classroom.assign.write_handout", lambda *_: None)
 
     def run(text):
         (tmp_path / "r.csv").write_text(text.replace("/", "\n"), "utf-8")
@@ -186,7 +186,7 @@ def test_no_student_ever_gets_anothers_machine(first, second, early, shown, show
         return {p: [f for f in details if details[f] & set(p)] for p in people}
 
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        patch.setattr("vibkit.classroom.assign.write_machine", lambda *given: given[-1].mkdir())
+        patch.setattr("vibkit.classroom.assign.write_handout", lambda *_: None)
         roster = Path(folder, "r.csv")
         before = folders(first[:early], shown)
         try:

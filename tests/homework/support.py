@@ -11,7 +11,7 @@ from pathlib import Path
 from vibkit import lessons
 from vibkit.classroom import open_homework
 from vibkit.classroom.draws import ProblemSet
-from vibkit.classroom.handout import write_homework
+from vibkit.classroom.handout import write_handout
 from vibkit.classroom.scoring import score
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
@@ -72,8 +72,8 @@ def a_class(name):
     for number in range(STUDENTS):
         draw = ProblemSet(b"fairness", str(number), homework)
         with tempfile.TemporaryDirectory() as scratch:
-            write_homework(draw, "A student", Path(scratch, "folder"))
-            students.append((draw.answers, read_folder(Path(scratch, "folder"))))
+            write_handout(draw, "A student", Path(scratch))
+            students.append((draw.answers, read_folder(Path(scratch))))
     return students
 
 

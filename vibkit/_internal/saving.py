@@ -2,7 +2,12 @@
 
 import itertools
 import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+PARTIAL = ".partial-"  # how the name of a folder starts while it is being written
 
 
 def free_name(wanted: Path) -> Path:
@@ -38,3 +43,14 @@ def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def whole_folder(path: Path) -> Iterator[Path]:
+    """Yield a folder to fill, then put it at `path` in one step, so that none is half made."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=PARTIAL, dir=path.parent) as scratch:
+        folder = Path(scratch, "new")  # `scratch` itself is closed to other users
+        folder.mkdir()
+        yield folder
+        folder.rename(path)

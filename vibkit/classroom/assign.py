@@ -1,30 +1,25 @@
 """`vibkit assign`: a folder for each student, and a key for the lecturer."""
 
-import re
 import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
+import filelock
+
 from vibkit import lessons
 from vibkit._internal.progress import track
-from vibkit.classroom.draws import ProblemSet, lesson_of, title_of
+from vibkit._internal.saving import PARTIAL, whole_folder
+from vibkit.classroom.draws import MysteryMachine, ProblemSet, lesson_name, title_of
 from vibkit.classroom.enrolment import enrol
-from vibkit.classroom.handout import (
-    HOMEWORK,
-    MACHINE,
-    write_homework,
-    write_machine,
-    write_solution,
-)
-from vibkit.classroom.key import Enrolment, Key, locked
-from vibkit.classroom.machine import MysteryMachine
+from vibkit.classroom.handout import HOMEWORK, MACHINE, write_handout, write_solution
+from vibkit.classroom.key import Enrolment, Key
 from vibkit.classroom.roster import read_roster
 from vibkit.classroom.scoring import Answers, score
 from vibkit.classroom.spreadsheets import listing
 
 Writers = dict[Path, Callable[..., None]]  # where students' folders go, and what writes one
+PATIENCE = 120  # seconds to wait for another run; 600 mystery machines take 70
 
 
 def assign(
@@ -41,7 +36,6 @@ def assign(
     if course and not lesson:
         raise ValueError("--course needs --homework, as a mystery machine is in no course folder.")
     homework = lessons.load(lesson.zfill(2), "homework", course) if lesson else None
-    students, left_out = read_roster(roster)
     out = out.resolve()
     key_path = (key_path or out.with_name(f"{out.name}-key.json")).resolve()
     if out.is_file():
@@ -49,22 +43,22 @@ def assign(
     if key_path.is_relative_to(out):
         raise ValueError(f"The key must lie outside {out}, which goes to the students.")
 
-    with locked(key_path):
+    students, left_out = read_roster(roster)
+    solutions = out.with_name(f"{out.name}-solutions")
+    writers: Writers = {solutions: write_solution} if homework else {}
+    writers[out] = write_handout
+    with _turn_at(key_path):
         key = _key_for(homework, out, key_path)
         before = {entry.folder: entry.student for entry in key.entries}
         entries = enrol(students, key, lambda who: _draw(key, who, homework).answers)
         if before != {entry.folder: entry.student for entry in key.entries}:
             key.save(key_path)  # first, so that no folder ever exists without its answers
-
-    missing = [entry for entry in entries if not (out / entry.folder).exists()]
-    solutions = out.with_name(f"{out.name}-solutions")
-    writers: Writers = {out: write_machine}
-    if homework:
-        writers = {solutions: write_solution, out: write_homework}
-    for entry in track(entries, "Writing folders"):
-        _write(entry, _draw(key, entry.identity, homework), writers)
-    for root in writers:
-        _sweep(root)
+        missing = [entry for entry in entries if not (out / entry.folder).exists()]
+        for root in writers:
+            for unfinished in root.glob(f"{PARTIAL}*"):  # left by a run that was killed
+                shutil.rmtree(unfinished, ignore_errors=True)
+        for entry in track(entries, "Writing folders"):
+            _write(entry, _draw(key, entry.identity, homework), writers)
 
     new = [entry for entry in entries if entry.folder not in before]
     listed = {entry.folder for entry in entries}
@@ -91,9 +85,21 @@ def assign(
     return "\n".join([*lines, f"Keep {key_path} to yourself, and back it up: marking needs it."])
 
 
+def _turn_at(key_path: Path) -> filelock.AcquireReturnProxy:
+    """Let one run at a time use a key. The lock goes with its run, even one that is killed."""
+    lock = key_path.with_name(f"{key_path.name}.lock")
+    try:
+        return filelock.SoftFileLock(lock).acquire(PATIENCE)
+    except filelock.Timeout:
+        raise ValueError(
+            f"Another `vibkit assign` is using {key_path.name}. Run this again when it has "
+            f"finished. If none is running on any computer, delete {lock}."
+        ) from None
+
+
 def _key_for(homework: ModuleType | None, out: Path, path: Path) -> Key:
     """Return a new key, or the one at `path` if it is for this assignment and this folder."""
-    new = Key(homework=lesson_of(homework), title=title_of(homework)) if homework else Key()
+    new = Key(homework=lesson_name(homework), title=title_of(homework)) if homework else Key()
     key = Key.load(path) if path.exists() else new
     if key.homework != new.homework:
         again = f"--homework {key.homework}" if key.homework else "no --homework"
@@ -126,15 +132,8 @@ def _write(entry: Enrolment, draw: MysteryMachine | ProblemSet, writers: Writers
                 f"The assignment for {entry.student} no longer matches the key. Use the course "
                 "and the versions of vibkit and NumPy that first made it, or a new folder."
             )
-        root.mkdir(parents=True, exist_ok=True)
-        prefix = f".partial-{entry.answers.code}-"
-        with tempfile.TemporaryDirectory("", prefix, root, ignore_cleanup_errors=True) as scratch:
-            try:
-                write(draw, entry.student.label, Path(scratch, "new"))
-                Path(scratch, "new").rename(root / entry.folder)
-            except OSError:
-                if not (root / entry.folder).exists():  # else another run has just made it
-                    raise
+        with whole_folder(root / entry.folder) as folder:
+            write(draw, entry.student.label, folder)
 
 
 def _agree(drawn: Answers, stored: Answers) -> bool:
@@ -142,11 +141,3 @@ def _agree(drawn: Answers, stored: Answers) -> bool:
     right = {name: str(each.answer) for name, each in drawn.expected.items()}
     is_alike = drawn.truth == stored.truth and right.keys() == stored.expected.keys()
     return is_alike and score(stored, right).score == 1
-
-
-def _sweep(out: Path) -> None:
-    """Remove what a killed run left, unless another run may still be making that machine."""
-    for partial in out.glob(".partial-*"):
-        code = re.match(r"\.partial-([a-z]{7})-", partial.name)
-        if not code or any(out.glob(f"[!.]*-{code[1]}")):
-            shutil.rmtree(partial, ignore_errors=True)

@@ -3,18 +3,17 @@
 import itertools
 import json
 import re
-import tempfile
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
 
-from vibkit._internal.saving import write_new, write_whole
-from vibkit.classroom.draws import ProblemSet, title_of
-from vibkit.classroom.machine import MysteryMachine
+from vibkit._internal.saving import whole_folder, write_new, write_whole
+from vibkit.classroom.draws import MysteryMachine, ProblemSet, title_of
 from vibkit.classroom.pages import page
 from vibkit.classroom.problem import Expected
 from vibkit.classroom.sheet import sheet_bytes
@@ -40,8 +39,20 @@ Lesson 10 opens this folder: set `assignment` in its first cell. `vibkit.read` o
 """
 
 
-def write_machine(machine: MysteryMachine, student: str, folder: Path) -> None:
+def write_handout(draw: MysteryMachine | ProblemSet, student: str, folder: Path) -> None:
     """Write everything that a student gets."""
+    if isinstance(draw, ProblemSet):
+        name, facts = HOMEWORK, _write_problems(draw, student, folder)
+    else:
+        name, facts = MACHINE, _write_machine(draw, student, folder)
+    text = json.dumps({"format_version": FORMAT_VERSION} | facts, indent=1)
+    (folder / name).write_text(text, encoding="utf-8")
+    blank = dict.fromkeys(draw.answers.expected, "")
+    (folder / "answers.csv").write_bytes(sheet_bytes(blank, draw.answers.problems))
+
+
+def _write_machine(machine: MysteryMachine, student: str, folder: Path) -> dict[str, Any]:
+    """Write the recordings and the instructions, and return what machine.json says."""
     # All are simulated before any is written, so that the files' times say nothing.
     files = [(Path("training", label), recording) for label, recording in machine.training()]
     files += [(Path("mystery"), recording) for recording in machine.mystery()]
@@ -51,55 +62,43 @@ def write_machine(machine: MysteryMachine, student: str, folder: Path) -> None:
     choices = ", ".join([*machine.answers.known, "unknown"])
     instructions = INSTRUCTIONS.format(student=student, choices=choices)
     (folder / "README.md").write_text(instructions, encoding="utf-8")
-    facts = {"format_version": FORMAT_VERSION, "simulated": True} | asdict(machine.rig)
-    (folder / MACHINE).write_text(json.dumps(facts, indent=1), encoding="utf-8")
-    (folder / "answers.csv").write_bytes(sheet_bytes(dict.fromkeys(machine.answers.truth, "")))
+    return {"simulated": True} | asdict(machine.rig)
 
 
-def write_homework(draw: ProblemSet, student: str, folder: Path) -> None:
-    """Write everything that a student gets."""
-    (folder / "data").mkdir(parents=True)
+def _write_problems(draw: ProblemSet, student: str, folder: Path) -> dict[str, Any]:
+    """Write the page and its data, and return what homework.json says."""
+    (folder / "data").mkdir()
     files = []
-    for name, file in (each for problem in draw.problems for each in problem.files.items()):
+    for name, file in draw.files.items():
         files.append(f"{name}.npz" if isinstance(file, Recording) else f"{name}.csv")
         if isinstance(file, Recording):
             _save(file, folder / "data" / files[-1], np.float32)
         else:
             file.to_csv(folder / "data" / files[-1], index=False)
-    expected = draw.answers.expected
+    html = problems_page(draw, student, is_assigned=True)
+    (folder / "problems.html").write_text(html, encoding="utf-8")
     asked = {
         name: {"title": each.title, "unit": each.unit, "choices": each.choices}
-        for name, each in expected.items()
+        for name, each in draw.answers.problems.items()
     }
-    facts = {"format_version": FORMAT_VERSION, "problems": asked, "files": files}
-    (folder / HOMEWORK).write_text(json.dumps(facts, indent=1), encoding="utf-8")
-    _write_page(draw, student, folder / "problems.html", dict.fromkeys(expected, ""))
+    return {"problems": asked, "files": files}
 
 
 def write_solution(draw: ProblemSet, student: str, folder: Path) -> None:
     """Write a student's worked solution and filled sheet, for the lecturer."""
-    folder.mkdir()
+    html = problems_page(draw, student, solved=True)
+    (folder / "solution.html").write_text(html, encoding="utf-8")
     right = {
         name: str(each.answer) if each.choices else f"{each.answer:.10g}"
-        for name, each in draw.answers.expected.items()
+        for name, each in draw.answers.problems.items()
     }
-    _write_page(draw, student, folder / "solution.html", right)
+    (folder / "answers.csv").write_bytes(sheet_bytes(right, draw.answers.problems))
 
 
-def _write_page(draw: ProblemSet, student: str, path: Path, answers: dict[str, str]) -> None:
-    """Write the problems and the sheet beside them. With answers, the page has the solutions."""
-    values = {"title": title_of(draw.homework), "student": student, "problems": draw.problems}
-    html = page("problems", **values, solved=any(answers.values()), is_assigned=True)
-    path.write_text(html, encoding="utf-8")
-    path.with_name("answers.csv").write_bytes(
-        sheet_bytes(answers, questions(draw.answers.expected))
-    )
-
-
-def questions(problems: Mapping[str, Expected]) -> list[str]:
-    """Return what a homework's sheet says beside each problem, without any separator."""
-    kinds = [(p.title, p.unit or ("choice" if p.choices else "number")) for p in problems.values()]
-    return [re.sub(r'[,;|"]', "", f"{title} ({kind})") for title, kind in kinds]
+def problems_page(draw: ProblemSet, student: str, **options: bool) -> str:
+    """Return a homework's page. `solved` adds the solutions, and `is_assigned` how to hand in."""
+    title = title_of(draw.homework)
+    return page("problems", title=title, student=student, problems=draw.problems, **options)
 
 
 def _save(recording: Recording, path: Path, precision: type) -> None:
@@ -121,7 +120,17 @@ def load_recording(path: Path) -> Recording:
         return Recording(signals, float(file["fs"]), channels, units, path.stem, turns, (), True)
 
 
-def find_folder(path: Path, facts: str) -> Path:
+@contextmanager
+def opened(path: Path, facts: str) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """Yield a student's folder and what its file `facts` says. Any failure to read it is damage."""
+    folder = _find_folder(path.expanduser(), facts)
+    try:
+        yield folder, json.loads((folder / facts).read_bytes())
+    except Exception as error:  # each library has its own way of meeting a damaged file
+        raise ValueError(f"{folder} is damaged ({error}). Get the folder again.") from error
+
+
+def _find_folder(path: Path, facts: str) -> Path:
     """Return the folder with the file `facts`: this one, one just inside, or a zip's, unpacked."""
     if path.is_file() and zipfile.is_zipfile(path):
         try:
@@ -159,25 +168,26 @@ def _unpacked(zipped: Path, facts: str) -> Path:
                     return place
             if not folder.exists():
                 break
-        with tempfile.TemporaryDirectory(prefix=".partial-", dir=zipped.parent) as scratch:
+        with whole_folder(folder) as unpacked:
             for name, member in members.items():
                 if name.is_relative_to(inner.as_posix()) and member.filename[-1] not in "/\\":
-                    member.filename = str("machine" / name.relative_to(inner.as_posix()))
-                    archive.extract(member, scratch)  # which keeps every file inside `scratch`
-            return Path(scratch, "machine").rename(folder)
+                    member.filename = str(name.relative_to(inner.as_posix()))
+                    archive.extract(member, unpacked)  # which keeps every file inside it
+        return folder
 
 
-def save_sheet(folder: Path, answers: dict[str, str], asked: Sequence[str] = ()) -> Path:
-    """Make answers.csv the only sheet to hand in. Any that it replaces goes to earlier-answers/."""
-    path, sheet = folder / "answers.csv", sheet_bytes(answers, asked)
+def save_sheet(folder: Path, answers: dict[str, str], problems: dict[str, Expected]) -> Path:
+    """Make answers.csv the only sheet to hand in, and say where any that it replaces is kept."""
+    path, sheet = folder / "answers.csv", sheet_bytes(answers, problems)
     numbered = [p for p in folder.glob("answers-*.csv") if re.fullmatch(r"answers-\d+", p.stem)]
     earlier = folder / "earlier-answers"
-    kept = [each.read_bytes() for each in earlier.glob("superseded-*.csv")]
+    kept = {each.read_bytes(): each for each in earlier.glob("superseded-*.csv")}
     for old in sorted(filter(Path.exists, [path, *numbered]), key=lambda p: p.stat().st_mtime):
         content = old.read_bytes()
-        if content not in (sheet, sheet_bytes(dict.fromkeys(answers, ""), asked), *kept):
-            kept.append(content)
-            write_new(earlier / f"superseded-{len(kept)}.csv", content)
+        if content not in (sheet, sheet_bytes(dict.fromkeys(answers, ""), problems)):
+            if content not in kept:
+                kept[content] = write_new(earlier / f"superseded-{len(kept) + 1}.csv", content)
+            print(f"What was in {old.name} is now in {kept[content]}")
     write_whole(path, sheet)
     for old in numbered:
         old.unlink()

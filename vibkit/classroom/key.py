@@ -1,13 +1,10 @@
 """The lecturer's key: the secret, and each student's right answers."""
 
-import contextlib
 import json
 import re
 import secrets
-import time
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,7 +16,6 @@ from vibkit.classroom.scoring import Answers
 from vibkit.classroom.spreadsheets import words
 
 FORMAT, FORMAT_VERSION = "vibkit key", 2  # version 2 added homework
-PATIENCE = 30  # seconds to wait for another run, which holds the key only while it updates it
 
 
 @dataclass
@@ -112,24 +108,3 @@ def _slug(text: str) -> str:
     """Return text as a safe part of a file's name. Letters of any script stay."""
     letters = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text[:40])
     return re.sub(r" +", "-", letters.strip())
-
-
-@contextlib.contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Let one run at a time read and rewrite a key, so that none loses another's entries."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lock, deadline = path.with_name(f"{path.name}.lock"), time.monotonic() + PATIENCE
-    while True:
-        try:
-            lock.touch(exist_ok=False)
-            break
-        except FileExistsError:
-            if time.monotonic() > deadline:
-                raise ValueError(
-                    f"Another `vibkit assign` is using {path.name}. If none is, delete {lock}."
-                ) from None
-            time.sleep(0.05)
-    try:
-        yield
-    finally:
-        lock.unlink(missing_ok=True)

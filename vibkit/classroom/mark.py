@@ -1,13 +1,12 @@
 """`vibkit mark`: a gradebook, feedback for each student, and a page on the class."""
 
 import re
-import tempfile
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from vibkit._internal.saving import free_name
+from vibkit._internal.saving import free_name, whole_folder
 from vibkit.classroom.key import Enrolment, Key
 from vibkit.classroom.pages import page
 from vibkit.classroom.scoring import DIAGNOSES, Answers, Marks, score
@@ -59,7 +58,11 @@ def mark(key_path: Path, submissions: Path, out: Path | None = None) -> str:
     for name, (entry, result) in zip(key.file_names(), results, strict=True):
         written[f"feedback/{name}.txt"] = _feedback(key.title, entry, result).encode()
     wanted = out or submissions.with_name(f"{submissions.name.removesuffix('.zip')}-marks")
-    out = _write_folder(wanted.resolve(), written)
+    out = free_name(wanted.resolve())
+    with whole_folder(out) as folder:
+        (folder / "feedback").mkdir()
+        for name, content in written.items():
+            (folder / name).write_bytes(content)
 
     marked = sum(result.marks is not None for _, result in results)
     lines = [f"Marked {marked} of {len(results)} student(s)."]
@@ -199,13 +202,3 @@ def _class_page(title: str, results: list[tuple[Enrolment, Result]]) -> str:
         counts = {"right": right, "total": len(rows), "share": right / len(rows)}
         problems.append({"title": name, "reread": rows[0].reread, "mistakes": mistakes} | counts)
     return page("class", title=title, marked=len(marked), students=len(results), problems=problems)
-
-
-def _write_folder(wanted: Path, files: dict[str, bytes]) -> Path:
-    """Put the results in place in one step, so that an interruption leaves no half of them."""
-    wanted.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=wanted.parent) as scratch:
-        Path(scratch, "marks/feedback").mkdir(parents=True)
-        for name, content in files.items():
-            Path(scratch, "marks", name).write_bytes(content)
-        return Path(scratch, "marks").rename(free_name(wanted))

@@ -5,12 +5,13 @@ Every tab and column that could hold the answers is read. None is preferred for 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import zip_longest
 
 from vibkit.classroom.draws import CODE_LETTERS
+from vibkit.classroom.problem import Expected
 from vibkit.classroom.quantities import is_unit
 from vibkit.classroom.scoring import DIAGNOSES, STARTS_AS_NUMBER, tidy
 from vibkit.classroom.spreadsheets import SEPARATORS, Rows, csv_bytes, read_tabs, split, words
@@ -42,16 +43,18 @@ class AnswerColumn:
     doubts: list[str] = field(default_factory=list)  #: Why it may not say what the student meant.
 
 
-def sheet_bytes(answers: Mapping[str, str], questions: Sequence[str] = ()) -> bytes:
+def sheet_bytes(answers: dict[str, str], problems: dict[str, Expected] | None = None) -> bytes:
     """Return an answer sheet as a CSV file. A homework's also says what each row asks."""
-    if not questions:
+    if not problems:
         return csv_bytes([("recording", "diagnosis"), *answers.items()])
-    # As text, a negative number would be given an apostrophe.
-    cells = [
-        Decimal(a) if re.fullmatch(r"-\d+(\.\d+)?(e-\d\d)?", a) else a for a in answers.values()
-    ]
-    rows = zip(answers, questions, cells, strict=True)
-    return csv_bytes([("problem", "question", "answer"), *rows])
+    rows: list[tuple[object, ...]] = [("problem", "question", "answer")]
+    for name, answer in answers.items():
+        asked = problems[name]
+        kind = asked.unit or ("choice" if asked.choices else "number")
+        question = re.sub(r'[,;|"]', "", f"{asked.title} ({kind})")  # without any separator
+        is_negative = re.fullmatch(r"-\d+(\.\d+)?(e-\d\d)?", answer)  # text gets an apostrophe
+        rows.append((name, question, Decimal(answer) if is_negative else answer))
+    return csv_bytes(rows)
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
-"""A homework as the student meets it, for practice or from an assignment's folder."""
+"""A homework or a mystery machine as the student meets it, for practice or from their folder."""
 
-import json
 import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 
 import pandas as pd
@@ -12,13 +12,22 @@ from IPython.display import HTML, display
 
 from vibkit import lessons
 from vibkit._internal.pages import fold
-from vibkit.classroom.draws import ProblemSet, practice_identity, title_of
-from vibkit.classroom.handout import HOMEWORK, find_folder, load_recording, questions, save_sheet
-from vibkit.classroom.pages import page
+from vibkit.classroom.draws import MYSTERY_RECORDINGS, MysteryMachine, ProblemSet
+from vibkit.classroom.handout import (
+    HOMEWORK,
+    MACHINE,
+    load_recording,
+    opened,
+    problems_page,
+    save_sheet,
+)
 from vibkit.classroom.problem import Answer, Expected
 from vibkit.classroom.quantities import read_number
-from vibkit.classroom.scoring import Marks, chosen, score, tidy
+from vibkit.classroom.scoring import Answers, Marks, chosen, score, tidy
 from vibkit.classroom.sheet import SheetReader, sheet_bytes
+from vibkit.dataset import Dataset
+from vibkit.datasets.gearbox import GEARBOX_FAULTS, Gearbox
+from vibkit.kinematics import Bearing, GearPair
 from vibkit.recording import Recording
 
 Given = Sequence[Answer] | Mapping[int, Answer]
@@ -61,10 +70,11 @@ class Homework:
     def save(self, answers: Given) -> Path:
         """Put answers in an assignment's answers.csv, and return its path.
 
-        Its other answers stay, and the sheet as it was is kept in earlier-answers/.
+        Its other answers stay. The sheet as it was is kept in earlier-answers/, and it prints
+        where.
         """
         given = self._saved() | self._by_name(answers)
-        return save_sheet(self._sheet().parent, given, questions(self._asked))
+        return save_sheet(self._sheet().parent, given, self._asked)
 
     def check(self) -> None:
         """Print how each answer in answers.csv will be read. It cannot tell what is right."""
@@ -84,7 +94,7 @@ class Homework:
     def _saved(self) -> dict[str, str]:
         """Read the sheet as `vibkit mark` will."""
         path, blank = self._sheet(), dict.fromkeys(self._asked, "")
-        content = path.read_bytes() if path.exists() else sheet_bytes(blank, questions(self._asked))
+        content = path.read_bytes() if path.exists() else sheet_bytes(blank, self._asked)
         try:
             columns = SheetReader(len(blank), has_numbers=True).read(content)
             filled = [each.answers for each in columns if any(each.answers.values())] or [blank]
@@ -136,8 +146,14 @@ def _main(html: str) -> str:
 
 
 def _practice_page(draw: ProblemSet, solved: bool = False) -> str:
-    title, student = title_of(draw.homework), f"practice, seed {draw.identity}"
-    return page("problems", title=title, student=student, problems=draw.problems, solved=solved)
+    return problems_page(draw, f"practice, seed {draw.identity}", solved=solved)
+
+
+def _practice_identity(seed: int) -> str:
+    """Return what a practice set is drawn from, in place of a student."""
+    if not isinstance(seed, Integral):
+        raise ValueError(f"seed must be a whole number, not {seed!r}.")
+    return str(seed)
 
 
 def practice_homework(
@@ -152,9 +168,8 @@ def practice_homework(
     0
     """
     homework = lessons.load(str(lesson).zfill(2), "homework", Path(course) if course else None)
-    draw = ProblemSet(b"practice", practice_identity(seed), homework)
-    files = {name: file for problem in draw.problems for name, file in problem.files.items()}
-    return Homework(files, None, _practice_page(draw), draw.answers.expected, draw)
+    draw = ProblemSet(b"practice", _practice_identity(seed), homework)
+    return Homework(draw.files, None, _practice_page(draw), draw.answers.expected, draw)
 
 
 def open_homework(folder: str | os.PathLike[str]) -> Homework:
@@ -164,14 +179,110 @@ def open_homework(folder: str | os.PathLike[str]) -> Homework:
     Traceback (most recent call last):
     ValueError: week1 does not exist. Name the folder or zip file that your lecturer gave you.
     """
-    folder = find_folder(Path(folder).expanduser(), HOMEWORK)
-    try:
-        facts = json.loads((folder / HOMEWORK).read_bytes())
+    with opened(Path(folder), HOMEWORK) as (folder, facts):
         asked = {name: Expected(answer="", **each) for name, each in facts["problems"].items()}
         files = {
             path.stem: load_recording(path) if path.suffix == ".npz" else pd.read_csv(path)
             for path in (folder / "data" / name for name in facts["files"])
         }
         return Homework(files, folder, (folder / "problems.html").read_text("utf-8"), asked)
-    except Exception as error:  # each library has its own way of meeting a damaged file
-        raise ValueError(f"{folder} is damaged ({error}). Get the folder again.") from error
+
+
+@dataclass(frozen=True, repr=False)
+class Mystery:
+    """A simulated gearbox to diagnose (lesson 10).
+
+    >>> vk.classroom.practice_machine(seed=0).choices
+    ['normal', 'chipped tooth', 'gear crack', 'outer race', 'unknown']
+    """
+
+    rig: Gearbox  #: Its nominal speed, geometry and resonances.
+    training: Dataset  #: Labelled recordings.
+    recordings: list[Recording]  #: The recordings to diagnose.
+    folder: Path | None = None  #: Where an assignment is; None for a practice machine.
+    _answers: Answers | None = None
+
+    def __repr__(self) -> str:
+        return (
+            f"<Mystery: {len(self.training)} simulated recordings to learn from and "
+            f"{len(self.recordings)} to diagnose as one of {self.choices}>"
+        )
+
+    @property
+    def choices(self) -> list[str]:
+        """The possible answers."""
+        faults = sorted(set(self.training.labels.tolist()) - {"normal"})
+        return ["normal", *faults, "unknown"]
+
+    def mark(self, answers: Sequence[str] | Mapping[str, str]) -> Marks:
+        """Mark a practice machine: one answer per recording, in order or by name.
+
+        A misspelt answer raises ValueError, and nothing is revealed.
+        """
+        if self._answers is None:
+            raise ValueError(
+                "Your lecturer marks an assignment. Use .save(answers), and hand that in."
+            )
+        return score(self._answers, self._by_name(answers))
+
+    def save(self, answers: Sequence[str] | Mapping[str, str]) -> Path:
+        """Write an assignment's answer sheet, and return its path.
+
+        It is always answers.csv. Any answers that it replaces are kept in earlier-answers/, and
+        it prints where.
+        """
+        if self.folder is None:
+            raise ValueError("A practice machine has no sheet to hand in. Use .mark(answers).")
+        return save_sheet(self.folder, self._by_name(answers), {})
+
+    def _by_name(self, answers: Sequence[str] | Mapping[str, str]) -> dict[str, str]:
+        names = [recording.name for recording in self.recordings]
+        if hasattr(answers, "keys"):
+            given = dict(answers)
+            if strange := set(given) - set(names):
+                raise ValueError(f"There is no recording called {min(map(str, strange))!r}.")
+        elif isinstance(answers, str) or len(answers) != len(names):
+            raise ValueError(f"Give one answer for each of the {len(names)} recordings.")
+        else:
+            given = dict(zip(names, answers, strict=True))
+        for name, answer in given.items():
+            # Every fault's name passes, so that a refusal says nothing of the new one.
+            if tidy(answer) not in {*self.choices, *GEARBOX_FAULTS} and str(answer) != "":
+                raise ValueError(
+                    f"The answer for {name}, {str(answer)!r}, cannot be marked. "
+                    f"Choose from {self.choices}."
+                )
+        return {name: tidy(given.get(name, "")) for name in names}
+
+
+def practice_machine(seed: int = 0) -> Mystery:
+    """Return a machine that marks itself. Each seed gives another (lesson 10).
+
+    >>> len(vk.classroom.practice_machine(seed=1).recordings)
+    24
+    """
+    machine = MysteryMachine(b"practice", _practice_identity(seed))
+    labels, recordings = zip(*machine.training(), strict=True)
+    return Mystery(
+        machine.rig, Dataset(recordings, labels), machine.mystery(), None, machine.answers
+    )
+
+
+def open_assignment(folder: str | os.PathLike[str]) -> Mystery:
+    """Open the folder that `vibkit assign` made for you, or a zip file of it (lesson 10).
+
+    A zip file is unpacked beside itself, the first time.
+
+    >>> vk.classroom.open_assignment("machine.zip").rig.shaft_hz
+    25.0
+    """
+    with opened(Path(folder), MACHINE) as (folder, facts):
+        facts |= {"gears": GearPair(**facts["gears"]), "bearing": Bearing(**facts["bearing"])}
+        rig = Gearbox(**{name: facts[name] for name in Gearbox.__dataclass_fields__})
+        mystery = sorted(folder.glob("mystery/[!.]*-[0-9][0-9].npz"))
+        if len(mystery) != MYSTERY_RECORDINGS:
+            raise ValueError(f"mystery/ has {len(mystery)} recordings, not {MYSTERY_RECORDINGS}")
+        labelled = sorted(folder.glob("training/[!.]*/[!.]*.npz"))
+        labels = [path.parent.name for path in labelled]
+        training = Dataset(list(map(load_recording, labelled)), labels)
+        return Mystery(rig, training, list(map(load_recording, mystery)), folder)
