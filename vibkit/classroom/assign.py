@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
@@ -11,10 +12,9 @@ from vibkit import lessons
 from vibkit._internal.progress import track
 from vibkit._internal.saving import PARTIAL, whole_folder
 from vibkit.classroom.draws import MysteryMachine, ProblemSet, lesson_name, title_of
-from vibkit.classroom.enrolment import enrol
 from vibkit.classroom.handout import HOMEWORK, MACHINE, write_handout, write_solution
 from vibkit.classroom.key import Enrolment, Key
-from vibkit.classroom.roster import read_roster
+from vibkit.classroom.roster import Student, lookalikes, read_roster, same_students, updated
 from vibkit.classroom.scoring import Answers, score
 from vibkit.classroom.spreadsheets import listing
 
@@ -60,27 +60,22 @@ def assign(
         for entry in track(entries, "Writing folders"):
             _write(entry, _draw(key, entry.identity, homework), writers)
 
-    new = [entry for entry in entries if entry.folder not in before]
     listed = {entry.folder for entry in entries}
-    reports = {
-        "Left out of the roster, as no student": left_out,
-        "New to the key": [f"{entry.student.label}: {entry.folder}" for entry in new],
-        "Changed in the key": [
-            f"{before[entry.folder].label} is now {entry.student.label}"
-            for entry in key.entries
-            if before.get(entry.folder, entry.student) != entry.student
-        ],
-        "Still in the key, but not in this roster": [
-            entry.student.label for entry in key.entries if entry.folder not in listed
-        ],
-    }
+    new = [f"{e.student.label}: {e.folder}" for e in entries if e.folder not in before]
+    changed = [
+        f"{before[entry.folder].label} is now {entry.student.label}"
+        for entry in key.entries
+        if before.get(entry.folder, entry.student) != entry.student
+    ]
+    gone = [entry.student.label for entry in key.entries if entry.folder not in listed]
     lines = [
         f"{len(students)} student(s), {len(new)} new to the key. Wrote {len(missing)} folder(s) in "
-        f"{out}, and left {len(students) - len(missing)} as they were."
+        f"{out}, and left {len(students) - len(missing)} as they were.",
+        *listing("Left out of the roster, as no student:", left_out, most=None),
+        *listing("New to the key:", new),
+        *listing("Changed in the key:", changed),
+        *listing("Still in the key, but not in this roster:", gone),
     ]
-    for heading, items in reports.items():
-        most = len(items) if items is left_out else 20
-        lines += [f"{heading}:", *listing(items, most)] if items else []
     lines += [f"The worked solutions are in {solutions}"] if homework else []
     return "\n".join([*lines, f"Keep {key_path} to yourself, and back it up: marking needs it."])
 
@@ -114,6 +109,55 @@ def _key_for(homework: ModuleType | None, out: Path, path: Path) -> Key:
             f"{min(strangers)}. Name their key with --key, or choose another folder."
         )
     return key
+
+
+def enrol(students: list[Student], key: Key, draw: Callable[[str], Answers]) -> list[Enrolment]:
+    """Update those whom the key knows, add the rest, and return the roster's enrolments."""
+    size = max(len(students), len(key.entries))
+    found = _recognise(students, key.entries, size)
+    taken = {entry.identity for entry in key.entries}
+    for student in students:
+        if student in found:
+            found[student].student = updated(found[student].student, student, size)
+            continue
+        identity = student.identity
+        while identity in taken:  # a row number that was once another student's
+            identity += "+"
+        taken.add(identity)
+        found[student] = Enrolment(student, "", draw(identity), identity)
+        key.entries.append(found[student])
+    # No two rows of the gradebook may share an id, or an import would mix up their marks.
+    holders = {entry.student.id: entry for entry in found.values()}
+    for entry, name in zip(key.entries, key.file_names(), strict=True):
+        entry.folder = entry.folder or name
+        if entry.student.name and holders.get(entry.student.id, entry) is not entry:
+            entry.student = replace(entry.student, id="")
+    return [found[student] for student in students]
+
+
+def _recognise(
+    students: list[Student], entries: list[Enrolment], size: int
+) -> dict[Student, Enrolment]:
+    """Return the enrolment of each student who has one. Raise ValueError rather than guess.
+
+    If two that are left over may be one student, the lecturer is asked, and answers in a column
+    "folder".
+    """
+    spare = {entry.folder: entry for entry in entries}
+    found = {each: spare.pop(each.folder) for each in students if each.folder in spare}
+    rows, known = [each for each in students if each not in found], list(spare.values())
+    for row, place in same_students(rows, [entry.student for entry in known], size).items():
+        found[rows[row]] = spare.pop(known[place].folder)
+
+    rows, known = [each for each in students if each not in found], list(spare.values())
+    for row, place in lookalikes(rows, [entry.student for entry in known], size):
+        entry = known[place]
+        raise ValueError(
+            f"Is {rows[row].label} in the roster the same person as {entry.student.label} in "
+            f"the key? Add a column headed 'folder' to the roster, and put {entry.folder} in "
+            "its owner's row. If they are two people, list both. Nothing was changed."
+        )
+    return found
 
 
 def _draw(key: Key, identity: str, homework: ModuleType | None) -> MysteryMachine | ProblemSet:

@@ -1,14 +1,16 @@
-"""`vibkit mark`: a gradebook, feedback for each student, and a page on the class."""
+"""`vibkit mark` and `vibkit combine`: gradebooks, feedback, and a page on the class."""
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from vibkit._internal.saving import free_name, whole_folder
+from vibkit._internal.saving import free_name, whole_folder, write_new
 from vibkit.classroom.key import Enrolment, Key
 from vibkit.classroom.pages import page
+from vibkit.classroom.roster import Student, read_roster, same_students, updated
 from vibkit.classroom.scoring import DIAGNOSES, Answers, Marks, score
 from vibkit.classroom.sheet import AnswerColumn
 from vibkit.classroom.spreadsheets import csv_bytes, listing
@@ -68,9 +70,8 @@ def mark(key_path: Path, submissions: Path, out: Path | None = None) -> str:
     lines = [f"Marked {marked} of {len(results)} student(s)."]
     lines += [f"  {e.student.label}: {r.status}. {r.note}" for e, r in results if r.note]
     unused = sorted((f for f in files if f.why_not), key=lambda f: (f.is_clutter, bool(f.sender)))
-    if unused:
-        lines.append(f"{len(unused)} file(s) were not used. files.csv lists them all.")
-        lines += listing([f"{file.name!r}: {file.why_not}." for file in unused])
+    heading = f"{len(unused)} file(s) were not used. files.csv lists them all."
+    lines += listing(heading, [f"{file.name!r}: {file.why_not}." for file in unused])
     lines += [f"{n} time(s), {right} was called {given!r}." for (right, given), n in confusions[:5]]
     return "\n".join([*lines, f"The gradebook, feedback and class page are in {out}"])
 
@@ -202,3 +203,47 @@ def _class_page(title: str, results: list[tuple[Enrolment, Result]]) -> str:
         counts = {"right": right, "total": len(rows), "share": right / len(rows)}
         problems.append({"title": name, "reread": rows[0].reread, "mistakes": mistakes} | counts)
     return page("class", title=title, marked=len(marked), students=len(results), problems=problems)
+
+
+def combine(gradebooks: Sequence[Path], out: Path) -> str:
+    """Write a row for each student and a column for each gradebook, and return a summary."""
+    students: list[Student] = []
+    weeks: dict[str, dict[int, float | str]] = {}
+    left_out = []
+    for path in gradebooks:
+        week = path.as_posix().removesuffix("/gradebook.csv").removesuffix("-marks")
+        rows, others = read_roster(path / "gradebook.csv" if path.is_dir() else path, "gradebook")
+        left_out += [f"{week}: {each}" for each in others]
+        size = max(len(rows), len(students))
+        known = same_students(rows, students, size)
+        weeks[week] = {}
+        for row, student in enumerate(rows):
+            place = known.get(row, len(students))
+            if row in known:
+                students[place] = updated(students[place], student, size)
+            else:
+                students.append(student)
+            weeks[week][place] = _percent(student, path)
+    for each, count in Counter(s.id or s.email.casefold() for s in students).items():
+        if each and count > 1:
+            raise ValueError(f"{each} belongs to different students in these gradebooks. Fix it.")
+    table = [
+        [student.name, student.id, student.email, *(week.get(n, "") for week in weeks.values())]
+        for n, student in enumerate(students)
+    ]
+    path = write_new(out, csv_bytes([["name", "id", "email", *weeks], *table]))
+    absent = [s.label for n, s in enumerate(students) if not all(n in w for w in weeks.values())]
+    lines = [f"{len(students)} student(s) and {len(weeks)} gradebook(s) are in {path}"]
+    lines += listing("Left out, as no student:", left_out, most=None)
+    return "\n".join(lines + listing("Not in every gradebook:", absent))
+
+
+def _percent(student: Student, path: Path) -> float | str:
+    """Return a student's percentage, or "". The lecturer may have edited the gradebook."""
+    if student.percent is None:
+        raise ValueError(f"{path} lacks the headings of a gradebook: it has no 'percent'.")
+    if not student.percent:
+        return ""
+    if not re.fullmatch(r"\d{1,3}([.,]\d+)? ?%?", student.percent):
+        raise ValueError(f"In {path}, {student} has {student.percent!r} for a percentage.")
+    return float(student.percent.rstrip("%").replace(",", "."))

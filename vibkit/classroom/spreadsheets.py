@@ -66,10 +66,11 @@ def words(text: str) -> list[str]:
     return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain).split()
 
 
-def listing(items: Sequence[str], most: int = 20) -> list[str]:
+def listing(heading: str, items: Sequence[str], most: int | None = 20) -> list[str]:
     """Return indented lines for the screen, and a count of any that would not fit."""
-    more = [f"and {len(items) - most} more"] if len(items) > most else []
-    return [f"  {item}" for item in [*items[:most], *more]]
+    shown = [f"  {item}" for item in items[:most]]
+    more = [f"  and {len(items) - len(shown)} more"] if len(items) > len(shown) else []
+    return [heading, *shown, *more] if items else []
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
