@@ -236,7 +236,9 @@ def test_the_terms_table_follows_students_whose_details_change(tmp_path, monkeyp
         ["'=Cy", "5010", "", "10.0", ""],
         ["Di", "", "", "", "2.0"],
     ]
-    assert "Not in every gradebook:\n  '=Cy (5010)\n  Di" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "Not in every gradebook:\n  '=Cy (5010)\n  Di" in said
+    assert "Left out, as no student:\n  week1: 'Average, 20'" in said
 
 
 @pytest.mark.parametrize(

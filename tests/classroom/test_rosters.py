@@ -78,6 +78,11 @@ def test_a_list_of_names_loses_its_title_and_total_but_no_student(tmp_path, top)
     assert read_roster(tmp_path / "r")[0] == [Student(name) for name in names]
 
 
+def test_a_name_with_a_comma_is_judged_whole(tmp_path):
+    (tmp_path / "r").write_text("Name\nPage, Jimmy\nLee, Ann\nTotal,2\n")
+    assert read_roster(tmp_path / "r")[0] == [Student("Page, Jimmy"), Student("Lee, Ann")]
+
+
 def test_a_tab_that_is_not_read_is_reported(tmp_path):
     with pd.ExcelWriter(tmp_path / "r.xlsx") as book:
         pd.DataFrame({"name": ["Ann"], "id": [5007]}).to_excel(book, sheet_name="A")

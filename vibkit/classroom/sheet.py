@@ -19,19 +19,17 @@ from vibkit.classroom.spreadsheets import SEPARATORS, Rows, csv_bytes, read_tabs
 NAME = rf"([{CODE_LETTERS}]{{7}}) ?[-_ ‐-―−] ?(\d\d?)(?:\.npz)?"
 RECORDING = re.compile(rf"(?:[^,;|]*[/\\])?['\"]?{NAME}['\"]?", re.I)
 PACKED = re.compile(rf"\W*({NAME}|recording|problem)['\"]?(?P<mark> ?[,;|:=]| )(?P<rest>.*)", re.I)
-# What a column's heading says that it holds. The first that fits decides.
-ASIDE = r"\b(question|working|note|comment|remark|reason|why|evidence|confiden|distance)"
-HEADINGS = [
-    ("answer", r"\b(final|revis|correct|overr|updat)"),
-    ("draft", r"\b(draft|old|first|initial|previous|earlier)"),
-    ("aside", r"^(nearest|closest)"),
-    ("model", r"^(model|predict|svm|diagnoser|classifier)"),
-    ("answer", r"\b(diagnos|answer)"),
-    ("aside", ASIDE),
-    ("model", r"^verdict"),
-]
-Column = tuple[int, str]  # its position and heading
-Columns = dict[Column, dict[str, list[str]]]  # what each column says in each named row
+# What a column's heading says that it holds. One that fits two kinds, as "old answer" does, says
+# nothing certain.
+HEADINGS = {
+    "answer": r"\b(diagnos[ie]s|answer|final|revis|correct|overr|updat)",
+    "draft": r"\b(draft|old|first|initial|previous|earlier)",
+    "model": r"^(model|predict|svm|diagnoser|classifier|verdict)",
+    "aside": r"^(nearest|closest)|"
+    r"\b(question|working|note|comment|remark|reason|why|evidence|confiden|distance)",
+}
+Heading = tuple[int, str]  # a column's position and its title
+Columns = dict[Heading, dict[str, list[str]]]  # what each column says in each named row
 
 
 @dataclass
@@ -68,11 +66,7 @@ class SheetReader:
         """Return every way in which a file can be read as answers."""
         readings: list[AnswerColumn] = []
         for tab, rows in read_tabs(content, self._fit).items():
-            rows = [_unpacked(row) for row in rows]
-            turned = [list(column) for column in zip_longest(*rows, fillvalue="")] if rows else []
-            if 1 < _most_names(rows) > _most_names(turned):  # the names run across the page
-                rows = turned
-            readings += self._readings(rows, f"tab {tab!r}, " if tab else "")
+            readings += self._readings(list(map(_unpacked, rows)), f"tab {tab!r}, " if tab else "")
         if not readings:
             raise ValueError("it has no column of answers beside the names that its rows came with")
         return readings
@@ -88,8 +82,8 @@ class SheetReader:
         shared = [f"{n[0]} and {n[1]} share a row" for n in map(_names, rows) if n[1:]]
 
         chosen = _candidates(columns, found)
-        if not chosen and answered:
-            yield AnswerColumn(f"{tab}any column", blank, ["there is no heading 'answer'"])
+        if not chosen and (answered or (shared and has_stray)):
+            yield AnswerColumn(f"{tab}any column", blank, shared or ["none is headed 'answer'"])
         elif blank and not chosen and (self.has_numbers or not any(columns.values())):
             yield AnswerColumn(f"{tab}any column", blank)
         for position, heading in chosen:
@@ -113,7 +107,7 @@ class SheetReader:
                     if answer and not RECORDING.fullmatch(cell):
                         column[names[0]] = list(dict.fromkeys([*column.get(names[0], []), answer]))
             elif not self._has_answer(row) and (
-                any(map(_kind, row[1:])) or {"recording", "problem"} & set(map(tidy, row))
+                any(map(_kinds, row[1:])) or {"recording", "problem"} & set(map(tidy, row))
             ):
                 headings = row
         return {key: said for key, said in columns.items() if not _counts_rows(key, said)}
@@ -148,44 +142,37 @@ def _rejoined(row: list[str], headings: list[str]) -> list[str]:
         elif re.fullmatch(r"\W?\d+", before) and cell[:1].isdigit():
             if 0 < len(headings) < len(row) and not heading:
                 row[place - 1 : place + 1] = f"{before},{cell}", ""  # typed in a text editor
-            elif _kind(heading_before) == "answer" and _kind(heading) != "answer":
+            elif "answer" in _kinds(heading_before) and "answer" not in _kinds(heading):
                 row[place - 1 : place + 1] = f"{before} | {cell}", ""  # which only a person reads
     return row
 
 
-def _counts_rows(column: Column, said: dict[str, list[str]]) -> bool:
+def _counts_rows(column: Heading, said: dict[str, list[str]]) -> bool:
     """Whether a first column only numbers the rows, as pandas writes one."""
     numbers = [[str(number)] for number in range(len(said) + 1)]
     return column[0] == 0 and len(said) > 2 and list(said.values()) in (numbers[:-1], numbers[1:])
 
 
-def _candidates(columns: Columns, found: list[Column]) -> list[Column]:
+def _candidates(columns: Columns, found: list[Heading]) -> list[Heading]:
     """Return the columns that may be the answers. One is passed over only for a better heading."""
-    kinds = {key: _kind(key[1]) for key in columns}
+    headed = [key for key in columns if _kinds(key[1]) == ["answer"]]
+    filled = [key for key in headed if columns[key]]
     if not all(heading for _, heading in found):  # the headings may have slipped by a column
-        kinds |= dict.fromkeys(found, "")
-    headed = [k for k in columns if kinds[k] == "answer" and not re.search(ASIDE, k[1].lower())]
-    found = found + [key for key in headed if key not in found and columns[key]]
-    present = {kinds[key] for key in found}
-    if "answer" in present or (headed and present <= {"aside", "model"}):
-        return [key for key in found if kinds[key] not in ("aside", "model")] or headed
-    if "model" in present or present == {"aside"}:
-        return [key for key in found if kinds[key] != "aside"]
-    return found
+        return found + [key for key in filled if key not in found]
+    rivals = [key for key in found if _kinds(key[1]) not in (["answer"], ["model"], ["aside"])]
+    if headed:
+        return (filled or headed) + rivals
+    return found if rivals else [key for key in found if _kinds(key[1]) == ["model"]]
 
 
-def _kind(heading: str) -> str:
+def _kinds(heading: str) -> list[str]:
     text = " ".join(words(heading))
-    return next((kind for kind, pattern in HEADINGS if re.search(pattern, text)), "")
+    return [kind for kind, pattern in HEADINGS.items() if re.search(pattern, text)]
 
 
 def _names(row: list[str]) -> list[str]:
     matches = filter(None, map(RECORDING.fullmatch, row))
     return list(dict.fromkeys(f"{match[1].lower()}-{int(match[2]):02}" for match in matches))
-
-
-def _most_names(rows: Rows) -> int:
-    return max((len(_names(row)) for row in rows), default=0)
 
 
 def _unpacked(row: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ import os
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -21,10 +21,10 @@ HANDED_OUT = re.compile(
     r"(.*/)?((machine|homework)\.json|(problems|solution)\.html|data/[^/.]+\.npz|"
     r"(mystery|training/[^/]+)/[^/.]+-\d\d\.npz)"
 )
-MOST_ZIP_BYTES, DEEPEST_ZIP = 20 * MOST_BYTES, 3
+MOST_ZIP_BYTES, DEEPEST_ZIP = 20 * MOST_BYTES, 2
 SHARED = 3  # a folder with sheets for this many machines is the class's, whatever its name
 SHORTEST_ID = 3  # a shorter number in a file's name is more likely to count its copies
-Source = tuple[str, Callable[[], IO[bytes]]]  # a file's name, and how to open it
+Openers = Iterator[tuple[str, Callable[[], IO[bytes]]]]  # each file's name, and how to open it
 
 
 @dataclass
@@ -32,10 +32,10 @@ class File:
     """One file that was handed in, and what became of it."""
 
     name: str
-    readings: list[AnswerColumn] = field(default_factory=list)
+    readings: list[AnswerColumn] = field(default_factory=list)  #: Those that are not blank.
     why_not: str = ""  #: Why it was not used, if it was not.
     is_clutter: bool = False  #: Nobody meant it to be marked.
-    machines: set[str] = field(default_factory=set)  #: The codes in the key that its rows name.
+    codes: set[str] = field(default_factory=set)  #: The codes in the key that its rows name.
     sender: str | None = None  #: The code of the student who seems to have handed it in.
 
 
@@ -43,21 +43,17 @@ def collect(submissions: Path, entries: Sequence[Enrolment]) -> list[File]:
     """Read every file but those that `assign` handed out, and work out whose each is."""
     if not submissions.is_dir() and not zipfile.is_zipfile(submissions):
         raise ValueError(f"{submissions} is neither a folder nor a zip file.")
-    codes = {entry.answers.code for entry in entries}
+    codes = {row: entry.answers.code for entry in entries for row in entry.answers.expected}
     length = max((len(entry.answers.expected) for entry in entries), default=0)
     reader = SheetReader(length, any(entry.answers.problems for entry in entries))
-    read = partial(_read, reader, codes)
-    if submissions.is_dir():
-        files = list(track(_read_all(_in_folder(submissions), read, 1), "Reading sheets"))
-    else:
-        with zipfile.ZipFile(submissions) as archive:
-            files = list(track(_read_all(_in_zip(archive, ""), read, 1), "Reading sheets"))
+    found = _in_folder(submissions) if submissions.is_dir() else _in_zip(submissions, "")
+    files = list(track(_read_all(found, partial(_read, reader, codes)), "Reading sheets"))
     _find_senders(files, entries)
     return files
 
 
-def _read_all(sources: Iterable[Source], read: Callable[..., File], depth: int) -> Iterator[File]:
-    for name, open_file in sources:
+def _read_all(found: Openers, read: Callable[[str, bytes], File]) -> Iterator[File]:
+    for name, open_file in found:
         if HANDED_OUT.fullmatch(name):
             continue
         if passed_over := _passed_over(name):
@@ -67,10 +63,8 @@ def _read_all(sources: Iterable[Source], read: Callable[..., File], depth: int) 
             with open_file() as file:
                 if not name.lower().endswith(".zip"):
                     yield read(name, file.read(MOST_BYTES + 1))
-                elif depth < DEEPEST_ZIP:
-                    yield from _read_all(
-                        _in_zip(zipfile.ZipFile(file), f"{name}/"), read, depth + 1
-                    )
+                elif name.lower().count(".zip/") < DEEPEST_ZIP:
+                    yield from _read_all(_in_zip(file, f"{name}/"), read)
                 else:
                     raise ValueError("it is too deep in zip files. Unzip it")
         except ValueError as problem:
@@ -80,42 +74,43 @@ def _read_all(sources: Iterable[Source], read: Callable[..., File], depth: int) 
             yield File(name, why_not=f"it cannot be opened ({error})")
 
 
-def _read(reader: SheetReader, codes: set[str], name: str, content: bytes) -> File:
+def _read(reader: SheetReader, codes: dict[str, str], name: str, content: bytes) -> File:
+    """Keep what a file says in the key's rows, whose `codes` say whose they are."""
     file = File(name)
-    for reading in reader.read(content):
-        if named := {recording.split("-")[0] for recording in reading.answers} & codes:
-            file.readings.append(reading)
-            file.machines |= named
-    if not file.machines:
+    for column in reader.read(content):
+        rows = [row for row in column.answers if row in codes]
+        file.codes |= {codes[row] for row in rows}
+        given = {row: column.answers[row] for row in rows if column.answers[row]}
+        if given or (rows and column.doubts):  # an untouched sheet is no rival to a filled one
+            file.readings.append(AnswerColumn(f"{name!r} ({column.place})", given, column.doubts))
+    if not file.codes:
         file.why_not = "its rows are not in this key: it may be for another assignment"
     return file
 
 
 def _find_senders(files: list[File], entries: Sequence[Enrolment]) -> None:
     """A sheet's rows say whose machine it is. Its path can only cast doubt on that."""
-    owners, students = (
-        _Owners(entries),
-        {entry.answers.code: entry.student.label for entry in entries},
-    )
+    owners = _Owners(entries)
+    students = {entry.answers.code: entry.student.label for entry in entries}
     within = defaultdict[PurePosixPath, set[str]](set)
     for file in files:
         for folder in PurePosixPath(file.name).parents:
-            within[folder] |= file.machines
+            within[folder] |= file.codes
     for file in files:
         path = PurePosixPath(file.name)
         parts = [each.name for each in [*path.parents[::-1], path] if len(within[each]) < SHARED]
         # The outermost name decides, as a platform puts the sender's there.
-        senders = next(filter(None, map(owners.named_in, parts)), file.machines)
-        senders = senders & file.machines or senders
+        senders = next(filter(None, map(owners.named_in, parts)), file.codes)
+        senders = senders & file.codes or senders
         file.sender = min(senders) if len(senders) == 1 else None
-        if file.machines and file.machines != {file.sender}:
-            whose = " and ".join(sorted(students[code] for code in file.machines))
+        if file.codes and file.codes != {file.sender}:
+            whose = " and ".join(sorted(students[code] for code in file.codes))
             file.why_not = f"it answers for the assignment of {whose}"
-            if len(file.machines) == 1:
+            if len(file.codes) == 1:
                 file.why_not += f", but lies under the name of {students[min(senders)]}"
 
 
-def _in_folder(root: Path) -> Iterator[Source]:
+def _in_folder(root: Path) -> Openers:
     def open_file(path: Path) -> IO[bytes]:
         if path.is_symlink() or not path.is_file():
             raise ValueError("it is a link, or a folder that cannot be opened")
@@ -126,15 +121,16 @@ def _in_folder(root: Path) -> Iterator[Source]:
             yield path.relative_to(root).as_posix(), partial(open_file, path)
 
 
-def _in_zip(archive: zipfile.ZipFile, prefix: str) -> Iterator[Source]:
+def _in_zip(zipped: Path | IO[bytes], prefix: str) -> Openers:
     def open_file(member: zipfile.ZipInfo) -> IO[bytes]:
         if member.file_size > MOST_ZIP_BYTES:
             raise ValueError(f"it unpacks to more than {MOST_ZIP_BYTES:,} bytes")
         return io.BytesIO(archive.read(member))
 
-    for member in archive.infolist():
-        if not member.filename.endswith(("/", "\\")):
-            yield prefix + member.filename.replace("\\", "/"), partial(open_file, member)
+    with zipfile.ZipFile(zipped) as archive:
+        for member in archive.infolist():
+            if not member.filename.endswith(("/", "\\")):
+                yield prefix + member.filename.replace("\\", "/"), partial(open_file, member)
 
 
 def _passed_over(name: str) -> File | None:
