@@ -8,8 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from vibkit._internal import locations
-from vibkit.classroom.editions import Edition
-from vibkit.classroom.notebook_cells import Notebook
+from vibkit.classroom.editions import Edition, Notebook
 
 LEDGER = ".vibkit-copies"
 # Only these are handed out, so that a key, a roster or marks beside them stay private.

@@ -12,8 +12,7 @@ from itertools import zip_longest
 
 from vibkit.classroom.draws import CODE_LETTERS
 from vibkit.classroom.problem import Expected
-from vibkit.classroom.quantities import is_unit
-from vibkit.classroom.scoring import DIAGNOSES, STARTS_AS_NUMBER, tidy
+from vibkit.classroom.scoring import DIAGNOSES, STARTS_AS_NUMBER, is_unit, tidy
 from vibkit.classroom.spreadsheets import SEPARATORS, Rows, csv_bytes, read_tabs, split, words
 
 NAME = rf"([{CODE_LETTERS}]{{7}}) ?[-_ ‐-―−] ?(\d\d?)(?:\.npz)?"

@@ -22,8 +22,7 @@ from vibkit.classroom.handout import (
     save_sheet,
 )
 from vibkit.classroom.problem import Answer, Expected
-from vibkit.classroom.quantities import read_number
-from vibkit.classroom.scoring import Answers, Marks, chosen, score, tidy
+from vibkit.classroom.scoring import Answers, Marks, chosen, read_number, score, tidy
 from vibkit.classroom.sheet import SheetReader, sheet_bytes
 from vibkit.dataset import Dataset
 from vibkit.datasets.gearbox import GEARBOX_FAULTS, Gearbox
