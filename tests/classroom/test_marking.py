@@ -71,6 +71,8 @@ CLEAR = {
     "nearest first": sheet("recording,nearest,my answer", "{name},{wrong},{right}"),
     "a triage table": sheet(",verdict,nearest,distance / limit", "{name},{right},{wrong},1.2"),
     "overruled": sheet("recording,verdict,diagnosis", "{name},{wrong},{right}"),
+    "a model's diagnosis": sheet("recording,svm diagnosis,diagnosis", "{name},{wrong},{right}"),
+    "in German": sheet("Aufnahme;diagnoser;Diagnose", "{name};{wrong};{right}"),
     "a number between": sheet("", "{name},0.93,{right}"),
     "answer first": sheet("diagnosis,recording", "{right},mystery/{name}.npz"),
     "a dictionary": sheet("answers = {", "    '{name}': '{right}',"),
@@ -100,7 +102,7 @@ UNCLEAR = {
     "side by side": sheet(row=f"{{name}},{{right}},{FIRST},normal"),
     "across the page": ",".join(RIGHT) + "\n" + ",".join(RIGHT.values()),
     "notes on the answer": sheet("recording,svm,notes on the answer", "{name},{right},{wrong}"),
-    "a model's diagnosis": sheet("recording,svm diagnosis,diagnosis", "{name},{wrong},{right}"),
+    "a revised verdict": sheet("recording,diagnosis,verdict (revised)", "{name},{wrong},{right}"),
     "a draft beside blanks": sheet("recording,diagnosis,draft", "{name},,{wrong}"),
     "numbers": sheet(row="{name},3"),
     "a word of their own": sheet().replace("normal", "gesund"),
@@ -219,6 +221,14 @@ def test_a_released_key_learns_the_first_names_that_it_dropped(tmp_path):
         ("Zoë Müller", "blank"),
         ("Bo Li", "blank"),
     ]
+
+
+def test_a_zip_file_unpacks_only_into_its_own_folder(tmp_path):
+    zipped = Path(shutil.copy(RELEASED / "machine.zip", tmp_path))
+    with zipfile.ZipFile(zipped, "a") as archive:
+        archive.writestr(f"{archive.namelist()[0]}../../notes.txt", "")
+    assert (open_assignment(zipped).folder / "notes.txt").exists()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["machine", "machine.zip"]
 
 
 def test_a_wrong_or_incomplete_handout_names_the_cause(old, tmp_path):

@@ -18,12 +18,13 @@ from vibkit.classroom.spreadsheets import SEPARATORS, Rows, csv_bytes, read_tabs
 NAME = rf"([{CODE_LETTERS}]{{7}}) ?[-_ ‐-―−] ?(\d\d?)(?:\.npz)?"
 RECORDING = re.compile(rf"(?:[^,;|]*[/\\])?['\"]?{NAME}['\"]?", re.I)
 PACKED = re.compile(rf"\W*({NAME}|recording|problem)['\"]?(?P<mark> ?[,;|:=]| )(?P<rest>.*)", re.I)
+MODEL = re.compile(r"^(model|predict|svm|diagnoser|classifier)\w*( diagnos\w*| answer)?")
 # What a column's heading says that it holds. One that fits two kinds, as "old answer" does, says
 # nothing certain.
 HEADINGS = {
-    "answer": r"\b(diagnos[ie]s|answer|final|revis|correct|overr|updat)",
+    "answer": r"\b(diagnos|answer|final|revis|correct|overr|updat)",
     "draft": r"\b(draft|old|first|initial|previous|earlier)",
-    "model": r"^(model|predict|svm|diagnoser|classifier|verdict)",
+    "model": r"^(model|verdict)",
     "aside": r"^(nearest|closest)|"
     r"\b(question|working|note|comment|remark|reason|why|evidence|confiden|distance)",
 }
@@ -165,7 +166,7 @@ def _candidates(columns: Columns, found: list[Heading]) -> list[Heading]:
 
 
 def _kinds(heading: str) -> list[str]:
-    text = " ".join(words(heading))
+    text = MODEL.sub("model", " ".join(words(heading)))  # "svm diagnosis" is not the student's
     return [kind for kind, pattern in HEADINGS.items() if re.search(pattern, text)]
 
 
