@@ -150,7 +150,7 @@ def test_feedback_and_the_class_page_name_the_mistake(entries, tmp_path):
 
 def test_practice_is_marked_at_once_and_each_seed_differs(monkeypatch):
     shown = []
-    monkeypatch.setattr("vibkit.classroom.homework.display", shown.append)
+    monkeypatch.setattr("vibkit.classroom.student.display", shown.append)
     practice = practice_homework("sample", 1, COURSE)
     with pytest.raises(ValueError, match="none of the choices"):
         practice.mark([12.5, 0, "misaligned"])
@@ -236,7 +236,9 @@ def test_the_terms_table_follows_students_whose_details_change(tmp_path, monkeyp
         ["'=Cy", "5010", "", "10.0", ""],
         ["Di", "", "", "", "2.0"],
     ]
-    assert "Not in every gradebook:\n  '=Cy (5010)\n  Di" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "Not in every gradebook:\n  '=Cy (5010)\n  Di" in said
+    assert "Left out, as no student:\n  week1: 'Average, 20'" in said
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import pytest
 
 from vibkit.classroom import open_assignment
 from vibkit.classroom.assign import assign
+from vibkit.classroom.draws import MysteryMachine
 from vibkit.classroom.key import Enrolment, Key
-from vibkit.classroom.machine import MysteryMachine
 from vibkit.classroom.mark import mark
 from vibkit.classroom.roster import Student
 
@@ -71,9 +71,10 @@ CLEAR = {
     "nearest first": sheet("recording,nearest,my answer", "{name},{wrong},{right}"),
     "a triage table": sheet(",verdict,nearest,distance / limit", "{name},{right},{wrong},1.2"),
     "overruled": sheet("recording,verdict,diagnosis", "{name},{wrong},{right}"),
+    "a model's diagnosis": sheet("recording,svm diagnosis,diagnosis", "{name},{wrong},{right}"),
+    "in German": sheet("Aufnahme;diagnoser;Diagnose", "{name};{wrong};{right}"),
     "a number between": sheet("", "{name},0.93,{right}"),
     "answer first": sheet("diagnosis,recording", "{right},mystery/{name}.npz"),
-    "across the page": ",".join(RIGHT) + "\n" + ",".join(RIGHT.values()),
     "a dictionary": sheet("answers = {", "    '{name}': '{right}',"),
     "spaces": sheet("", "{name} {right}"),
     "short numbers": sheet().replace("-0", "_"),
@@ -99,6 +100,10 @@ UNCLEAR = {
     "a slipped cell": sheet().replace(f"{FIRST},", f"{FIRST},,"),
     "a misspelt name": sheet().replace(FIRST, FIRST[1:]),
     "side by side": sheet(row=f"{{name}},{{right}},{FIRST},normal"),
+    "across the page": ",".join(RIGHT) + "\n" + ",".join(RIGHT.values()),
+    "notes on the answer": sheet("recording,svm,notes on the answer", "{name},{right},{wrong}"),
+    "a revised verdict": sheet("recording,diagnosis,verdict (revised)", "{name},{wrong},{right}"),
+    "a draft beside blanks": sheet("recording,diagnosis,draft", "{name},,{wrong}"),
     "numbers": sheet(row="{name},3"),
     "a word of their own": sheet().replace("normal", "gesund"),
     "more than the answer": sheet().replace("unknown", "unknown (a bearing?)", 1),
@@ -216,6 +221,14 @@ def test_a_released_key_learns_the_first_names_that_it_dropped(tmp_path):
         ("Zoë Müller", "blank"),
         ("Bo Li", "blank"),
     ]
+
+
+def test_a_zip_file_unpacks_only_into_its_own_folder(tmp_path):
+    zipped = Path(shutil.copy(RELEASED / "machine.zip", tmp_path))
+    with zipfile.ZipFile(zipped, "a") as archive:
+        archive.writestr(f"{archive.namelist()[0]}../../notes.txt", "")
+    assert (open_assignment(zipped).folder / "notes.txt").exists()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["machine", "machine.zip"]
 
 
 def test_a_wrong_or_incomplete_handout_names_the_cause(old, tmp_path):

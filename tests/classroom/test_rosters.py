@@ -78,6 +78,11 @@ def test_a_list_of_names_loses_its_title_and_total_but_no_student(tmp_path, top)
     assert read_roster(tmp_path / "r")[0] == [Student(name) for name in names]
 
 
+def test_a_name_with_a_comma_is_judged_whole(tmp_path):
+    (tmp_path / "r").write_text("Name\nPage, Jimmy\nLee, Ann\nTotal,2\n")
+    assert read_roster(tmp_path / "r")[0] == [Student("Page, Jimmy"), Student("Lee, Ann")]
+
+
 def test_a_tab_that_is_not_read_is_reported(tmp_path):
     with pd.ExcelWriter(tmp_path / "r.xlsx") as book:
         pd.DataFrame({"name": ["Ann"], "id": [5007]}).to_excel(book, sheet_name="A")
@@ -89,7 +94,7 @@ def test_a_tab_that_is_not_read_is_reported(tmp_path):
 @pytest.fixture
 def enrol(tmp_path, monkeypatch):
     """Assign from a roster's text, with empty folders, and return the students by folder."""
-    monkeypatch.setattr("vibkit.classroom.assign.write_machine", lambda *given: given[-1].mkdir())
+    monkeypatch.setattr("vibkit.classroom.assign.write_handout", lambda *_: None)
 
     def run(text):
         (tmp_path / "r.csv").write_text(text.replace("/", "\n"), "utf-8")
@@ -186,7 +191,7 @@ def test_no_student_ever_gets_anothers_machine(first, second, early, shown, show
         return {p: [f for f in details if details[f] & set(p)] for p in people}
 
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        patch.setattr("vibkit.classroom.assign.write_machine", lambda *given: given[-1].mkdir())
+        patch.setattr("vibkit.classroom.assign.write_handout", lambda *_: None)
         roster = Path(folder, "r.csv")
         before = folders(first[:early], shown)
         try:
