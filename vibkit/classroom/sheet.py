@@ -66,7 +66,11 @@ class SheetReader:
         """Return every way in which a file can be read as answers."""
         readings: list[AnswerColumn] = []
         for tab, rows in read_tabs(content, self._fit).items():
-            readings += self._readings(list(map(_unpacked, rows)), f"tab {tab!r}, " if tab else "")
+            rows = [_unpacked(row) for row in rows]
+            turned = [list(column) for column in zip_longest(*rows, fillvalue="")]
+            if 1 < _most_names(rows) > _most_names(turned):  # the names run across the page
+                rows = turned
+            readings += self._readings(rows, f"tab {tab!r}, " if tab else "")
         if not readings:
             raise ValueError("it has no column of answers beside the names that its rows came with")
         return readings
@@ -173,6 +177,10 @@ def _kinds(heading: str) -> list[str]:
 def _names(row: list[str]) -> list[str]:
     matches = filter(None, map(RECORDING.fullmatch, row))
     return list(dict.fromkeys(f"{match[1].lower()}-{int(match[2]):02}" for match in matches))
+
+
+def _most_names(rows: Rows) -> int:
+    return max((len(_names(row)) for row in rows), default=0)
 
 
 def _unpacked(row: list[str]) -> list[str]:
