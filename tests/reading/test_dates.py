@@ -97,6 +97,23 @@ def test_a_year_that_fits_two_dates_is_in_doubt_if_the_numbers_before_it_vary():
     assert not any(each.doubt for each in when("P_1_2_2026-08-05", "P_1_3_2026-08-06"))
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["P_1_2_2026_03_01.csv", "P-1-1-2026-03-01", "P_11_12_2026_03_01_08_00", "sep_1_2026_03_01"],
+)
+@pytest.mark.parametrize("day_first", [None, True, False])
+def test_a_year_that_may_end_a_date_or_start_one_gives_no_place_in_time(name, day_first):
+    found, *_ = when(name, "P_2026_03_02.csv", "25.03.2026.csv", day_first=day_first)
+    assert (found.earliest, found.latest) == (datetime.min, datetime.max)
+    assert "two dates" in found.doubt
+
+
+def test_a_namesake_that_fits_one_date_settles_where_the_year_stands():
+    first, _ = when("pump_01_03_2026_08_15", "pump_25_03_2026_14_15")
+    assert (first.time, first.doubt) == (datetime(2026, 3, 1, 8, 15), "")
+    assert not when("25-03-2026_08_15")[0].doubt
+
+
 def test_run_10_comes_after_run_9():
     assert sorted(["Run10", "run9", "run1"], key=natural_key) == ["run1", "run9", "Run10"]
 

@@ -52,6 +52,8 @@ class Timestamp(NamedTuple):
     month_first: datetime | None = None
     has_clock: bool = False  #: Whether there is a time of day.
     rest: str = ""  #: The text without its date and time.
+    is_year_last: bool = False
+    may_start_at_year: bool = False  #: Whether that year starts a date too: "1_2_2026_03_01".
 
     @property
     def times(self) -> set[datetime]:
@@ -64,17 +66,11 @@ def timestamp(text: str) -> Timestamp:
     for start in text.rfind("/") + 1, 0:
         matches = [match for pattern in PATTERNS for match in pattern.finditer(text, start)]
         # "25_03_2026_08_15" also holds "2026_08_15", so the match with most digits comes first.
-        for match in sorted(matches, key=lambda match: -sum(map(str.isdigit, match[0]))):
-            parts, before, after = match.groupdict(), text[: match.start()], text[match.end() :]
-            if not parts["hour"] and (clock := LONE_CLOCK.search(after)):
-                parts, after = parts | clock.groupdict(), after.replace(clock[0], "")
-            name = (parts.get("month") or "").lower()
-            month = str(MONTHS.index(name) + 1) if name in MONTHS else name
-            order = [parts.get("second", month), parts.get("first", parts.get("day"))]
-            other = order[::-1] if "first" in parts else order
-            readings = _time(parts, *order), _time(parts, *other)
-            if any(readings):
-                return Timestamp(*readings, bool(parts["hour"]), before + after)
+        matches.sort(key=lambda match: -sum(map(str.isdigit, match[0])))
+        if stamps := {match: stamp for match in matches if (stamp := _read(match)).times}:
+            best, *others = stamps
+            has_rival = best.start("year") in [other.start() for other in others]
+            return stamps[best]._replace(may_start_at_year=has_rival and stamps[best].is_year_last)
     return Timestamp(rest=text)
 
 
@@ -92,6 +88,21 @@ def time_in_file(name: str, candidates: Sequence[str]) -> datetime | str | None:
         if times and found.has_clock >= named.has_clock:
             return times.pop() if len(times) == 1 else text
     return None
+
+
+def _read(match: re.Match[str]) -> Timestamp:
+    """Return the time that a date's match gives, with any time of day further on in the text."""
+    parts, text = match.groupdict(), match.string
+    before, after = text[: match.start()], text[match.end() :]
+    if not parts["hour"] and (clock := LONE_CLOCK.search(after)):
+        parts, after = parts | clock.groupdict(), after.replace(clock[0], "")
+    name = (parts.get("month") or "").lower()
+    month = str(MONTHS.index(name) + 1) if name in MONTHS else name
+    order = [parts.get("second", month), parts.get("first", parts.get("day"))]
+    other = order[::-1] if "first" in parts else order
+    readings = _time(parts, *order), _time(parts, *other)
+    is_year_last = match.start("year") > match.start()
+    return Timestamp(*readings, bool(parts["hour"]), before + after, is_year_last)
 
 
 def _time(parts: dict[str, str], month: str | None, day: str | None) -> datetime | None:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import date, datetime, timedelta
-from itertools import count, pairwise
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from vibkit.reading.dates import MONTH_NAME, MONTHS, UNSET_YEAR, Timestamp, timestamp
@@ -76,10 +76,16 @@ def timeline(
 
 
 def _with_two_dates(names: Sequence[str]) -> list[int]:
-    """Return which names were read year first, though the numbers before it vary as days do."""
+    """Return which names have a year that fits the numbers before it, and those after it too."""
+    stamps = [timestamp(name) for name in names]
+    # One that was read year first is in doubt if the numbers before it vary as days do.
     before = {row: own[0] for row, name in enumerate(names) if (own := BEFORE_YEAR.search(name))}
     do_vary = len(set(before.values())) > 1
-    return [row for row, own in before.items() if do_vary and own in timestamp(names[row]).rest]
+    rows = [row for row, own in before.items() if do_vary and own in stamps[row].rest]
+    # One that was read year last is in doubt unless a namesake can be read in that way only.
+    sure = {each.rest for each in stamps if each.is_year_last and not each.may_start_at_year}
+    doubted = (each.may_start_at_year and each.rest not in sure for each in stamps)
+    return [*rows, *compress(count(), doubted)]
 
 
 def _when(stamp: Timestamp, ways: list[int], timed_days: set[date], two_zones: bool) -> When:
