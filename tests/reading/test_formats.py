@@ -17,6 +17,7 @@ import pyuff
 from scipy.io import savemat, wavfile
 
 import vibkit as vk
+from vibkit.reading import binary
 from vibkit.reading import table as tables
 
 X, Y = np.random.default_rng(0).uniform(-0.9, 0.9, (2, 500))
@@ -470,6 +471,11 @@ def test_a_broken_link_and_a_locked_file(path, monkeypatch):
         vk.read(path)
 
 
-def test_the_example_in_reads_docstring():
-    [example] = doctest.DocTestFinder().find(vk.read, globs={"vk": vk, "np": np})
+def test_the_tdms_reader_hides_no_public_name():
+    assert not hasattr(binary, vk.Segments.__name__)
+
+
+@pytest.mark.parametrize("function", [vk.read, vk.read_folder])
+def test_the_example_in_the_docstring(function):
+    [example] = doctest.DocTestFinder().find(function, globs={"vk": vk, "np": np})
     assert doctest.DocTestRunner().run(example) == (0, 2)

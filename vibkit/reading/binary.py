@@ -25,7 +25,7 @@ TDMS_BIG_ENDIAN = 1 << 6
 TDMS_EPOCH = datetime.datetime(1904, 1, 1, tzinfo=datetime.UTC)
 # A property that times a waveform: its name, its type (a double or a time stamp) and its value.
 TDMS_TIMING = rb"wf_(increment|start_offset|start_time)(?:\0\0\0[\nD]|[\nD]\0\0\0)(?=(.{8,16}))"
-Segments = dict[int, dict[str, float]]  # those properties, from each byte of the file onwards
+TdmsTiming = dict[int, dict[str, float]]  # those properties, from each byte of the file onwards
 
 
 def optional(name: str) -> ModuleType:
@@ -113,7 +113,7 @@ def read_tdms(path: Path, part: str | None) -> Table:
     return table
 
 
-def _tdms_column(channel: Any, segments: Segments, origin: float, stream: IO[bytes]) -> Column:
+def _tdms_column(channel: Any, segments: TdmsTiming, origin: float, stream: IO[bytes]) -> Column:
     """Return a channel, with a break wherever a segment does not start as the last one ends."""
     facts, timings = channel.properties, list(segments.values())
     steps = [timing["increment"] for timing in timings if "increment" in timing] or [1]
@@ -137,11 +137,11 @@ def _tdms_column(channel: Any, segments: Segments, origin: float, stream: IO[byt
     return column
 
 
-def _tdms_timing(path: Path, objects: list[str]) -> dict[str, Segments]:
+def _tdms_timing(path: Path, objects: list[str]) -> dict[str, TdmsTiming]:
     """Return each object's timing through the file. npTDMS keeps only the last."""
     names = b"|".join(re.escape(name.encode()) for name in sorted(objects, key=len, reverse=True))
     pattern, size = re.compile(rb"(%b)|%b" % (names, TDMS_TIMING), re.S), path.stat().st_size
-    timing: dict[str, Segments] = defaultdict(dict)
+    timing: dict[str, TdmsTiming] = defaultdict(dict)
     with path.open("rb") as file:
         while len(lead := file.read(28)) == 28:  # a tag, flags, a version and two lengths
             order, owner, at = ">" if lead[4] & TDMS_BIG_ENDIAN else "<", {}, file.tell()

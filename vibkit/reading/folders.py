@@ -38,6 +38,10 @@ def read_folder(path: str | os.PathLike[str], **options: Any) -> Dataset:
 
     `options` go to `read`. Each is one value for all files, or a mapping from the name of a file
     or subfolder to its own, as in `shaft_hz={"normal/a.csv": 24.5, "worn belt": 24.1}`.
+
+    >>> data = vk.read_folder(vk.datasets.example_folder())
+    >>> len(data.recordings), data.recordings[3].name, str(data.labels[3])
+    (12, 'normal/run-1.mat', 'normal')
     """
     root = Path(path).expanduser()
     if not root.is_dir():
