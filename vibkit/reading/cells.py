@@ -80,7 +80,7 @@ class Clock:
         """Return each cell's time in seconds from some origin, or NaN if it holds none."""
         cells = cells.astype("string")
         first = next(iter(cells.dropna()), "")
-        self.first = self.first or first
+        self.first = self.first or first.replace(" Z", "Z")
         if self.last is None and (self.origin is not None or ISO.fullmatch(first)):
             times = pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce")
             self.origin = self.origin or times.dropna().iloc[0]

@@ -66,16 +66,11 @@ def _tidied(text: str) -> str:
     """Keep a crash's zero bytes and a stray quote from spoiling any line but their own."""
     if "\0" in text:
         text = re.sub(r"(?m)^.*\0.*$", "(zero bytes as after a crash)", text)
-    if '"' in text and _has_stray_quote(text):
+    # Of the quotes and line ends alone, a quote that is not one of a pair is a stray.
+    if '"' in text and b'"' in text.encode().translate(None, NOT_QUOTES).replace(b'""', b""):
         lines = text.split("\n")
         text = "\n".join(line.replace('"', "") if line.count('"') % 2 else line for line in lines)
     return text.removeprefix("\ufeff")
-
-
-def _has_stray_quote(text: str) -> bool:
-    marks = np.frombuffer(text.encode().translate(None, NOT_QUOTES) + b"\n", np.uint8)
-    quotes_by_line = np.diff(np.flatnonzero(marks == ord("\n")), prepend=-1) - 1
-    return bool(np.any(quotes_by_line & 1))
 
 
 def _is_labelled(lines: list[str]) -> bool:
@@ -193,10 +188,7 @@ class Body:
         header, names = self.header, self.header.names
         table = Table([], left_out("these lines above the data", header.unused), header.axis_unit)
         (keep, breaks), table.simulated = self._rows_to_keep(table), header.simulated
-        firsts = (
-            re.sub(r" ?(Z|UTC|GMT)$", "+00:00", clock.first) for clock in self.clocks.values()
-        )
-        table.dates = [*firsts, header.date]
+        table.dates = [*(clock.first for clock in self.clocks.values()), header.date]
         self._check_later_headers(keep)
         unread = self.wordy | set(names)
         for index in sorted(self.columns):
