@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import vibkit as vk
 from vibkit.reading.timeline import natural_key, timeline
-from vibkit.recording import as_time
+from vibkit.recording import UTCTime, as_time
 
 MORNING = datetime(2026, 3, 1, 8, 0)
 
@@ -135,3 +135,11 @@ def test_a_time_in_a_file(tmp_path, name, header, stamp, time):
     rows = "".join(f"{stamp.format(n)},{np.sin(n):.3f}\n" for n in range(200))
     (tmp_path / name).write_text(f"{header}time (s),x (g)\n{rows}")
     assert vk.read(tmp_path / name).recorded_at == time
+
+
+@pytest.mark.parametrize("mark", ["Z", " Z", " UTC", "GMT"])
+def test_stamps_that_are_marked_as_utc(tmp_path, mark):
+    rows = "".join(f"2026-03-01 08:00:00.{n:03}{mark},{np.sin(n):.3f}\n" for n in range(200))
+    (tmp_path / "a.csv").write_text(f"time,x (g)\n{rows}")
+    time = vk.read(tmp_path / "a.csv").recorded_at
+    assert time == MORNING and isinstance(time, UTCTime)

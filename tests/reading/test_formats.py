@@ -245,6 +245,12 @@ def test_matlab_channels_named_inside_a_struct(path, variables):
     assert (recording.channels, recording.units) == (("x", "y"), ("g", "g"))
 
 
+def test_the_rate_of_a_setting_deep_in_a_struct_is_not_the_signals(path):
+    variables = {"x": X, "y": Y, "fs": 200, "setup": {"filter": {"fs": 50}}}
+    savemat(path, variables, appendmat=False)
+    assert_right(vk.read(path))
+
+
 def test_a_spectrum_beside_the_waveform_is_left_out(path):
     spectrum = {"freq": np.fft.rfftfreq(500, 0.005), "amplitude": abs(np.fft.rfft(X))}
     savemat(path, {"x": X, "y": Y, "fs": 200, "H": np.fft.fft(X)} | spectrum, appendmat=False)

@@ -14,13 +14,12 @@ from scipy.io import loadmat, matlab, whosmat
 from vibkit._internal.validation import Array
 from vibkit.reading.binary import optional
 from vibkit.reading.cells import words
-from vibkit.reading.header import stated_rate
+from vibkit.reading.header import UNITS_KEY, stated_rate
 from vibkit.reading.table import MOST_COLUMNS, Column, ReadError, Table, check_size
 from vibkit.units import split_unit
 
 NAMES_KEY = r"((channel|chan|ch|column|signal) ?)?(names?|labels?|titles?)|channels|columns"
 ANY_VALUES = r"data|values?|samples|\d+"  # a field's name that says no more than its struct's
-UNITS_KEY = r"((channel|y) ?)?units?"
 
 
 def read_numpy(path: Path) -> Table:
@@ -55,7 +54,7 @@ def read_matlab(path: Path) -> Table:
 
 def _table(variables: Mapping[str, Any]) -> Table:
     table, unused = Table([]), list[str]()
-    table.columns = _struct(variables, [], table, unused)
+    table.columns, _ = _struct(variables, [], table, unused)
     check_size(sum(len(column.values) for column in table.columns))
     rates = {column.fs for column in table.columns} - {None}
     for column in table.columns if len(rates) == 1 else []:  # it was kept in a struct apart
@@ -66,33 +65,34 @@ def _table(variables: Mapping[str, Any]) -> Table:
 
 def _struct(
     fields: Mapping[str, Any], path: list[str], table: Table, unused: list[str]
-) -> list[Column]:
-    """Take a struct's arrays as columns, and its other fields as facts about them."""
+) -> tuple[list[Column], list[float]]:
+    """Return a struct's arrays as columns, and its rates. Its other fields describe them."""
     columns, texts, rates = list[Column](), dict[str, list[str]](), list[float]()
+    lent: list[float] = []  # the rates of inner structs that have no arrays of their own
     for key in (key for key in fields if not key.startswith("__")):  # those are the library's own
         value, place = _unwrapped(fields[key]), [*path, key] if key else path
         if isinstance(value, Mapping):
-            inner = _struct(value, place, table, unused)
+            inner, said = _struct(value, place, table, unused)
             columns += inner
-            rates += [] if inner else filter(None, map(_rate, value, value.values()))
+            lent += [] if inner else said
         elif value.dtype.kind == "U":
             texts[key] = [text.strip() for text in np.atleast_1d(value).tolist()]
         elif value.size > 1 and value.dtype.kind in "fiucM":
             columns += _columns(place, value)
         elif key == "simulated":
             table.simulated = bool(value)
-        elif rate := _rate(key, value):
+        elif value.size == 1 and (rate := stated_rate(key, [str(value.item())], in_si=True)):
             rates.append(rate)
         else:
             unused.append(".".join(place))
-    if rates and max(rates) > 1.0001 * min(rates):
+    if (known := rates + lent) and max(known) > 1.0001 * min(known):
         raise ReadError(
-            f"its variables give two rates, {min(rates):g} and {max(rates):g} Hz. Save only one."
+            f"its variables give two rates, {min(known):g} and {max(known):g} Hz. Save only one."
         )
     for column in columns:
-        column.fs = column.fs or next(iter(rates), None)
+        column.fs = column.fs or next(iter(known), None)
     unused += [".".join([*path, k]) for k in texts if not _describe(columns, k, texts[k], path)]
-    return columns
+    return columns, rates
 
 
 def _unwrapped(value: Any) -> Any:
@@ -120,11 +120,6 @@ def _describe(columns: list[Column], key: str, said: list[str], path: list[str])
             column.variable, column.name, column.heading = column.name, text, text
         column.unit = (text if is_units else column.unit or split_unit(text)[1]) or column.unit
     return True
-
-
-def _rate(key: str, value: Any) -> float:
-    is_a_number = isinstance(value, int | float | np.number | np.ndarray) and np.size(value) == 1
-    return stated_rate(key, [str(np.asarray(value).item())], in_si=True) if is_a_number else 0
 
 
 def _columns(path: list[str], array: Array) -> list[Column]:

@@ -13,7 +13,7 @@ from vibkit.units import parse_unit, split_unit
 RATE_KEY = r"(sampl(e|ing) ?(rate|freq(uency)?)|(data|scan) rate|abtastrate|fs|sr|odr)( hz)?"
 STEP_KEY = r"sampl(e|ing) ?(interval|period)|time (step|increment)|(x )?increment|delta [xt]|dt"
 AXIS_KEY = r"(horizontal|time|x( axis)?) (units?( label)?|dimension)"
-UNITS_KEY = r"((vertical|y|channel) )?units?( label)?"
+UNITS_KEY = r"((vertical|y|channel) ?)?units?( label)?"
 ROW_TITLE = r"|.*:|(channel )?(names?|units?|labels?)|channels?|headers?|source|legend"
 NAMES_ROW = r'"?(t|time|x_value|legend)( ?[(\[]\w+[)\]])?"? *[,;|\t]'
 # What a row such as "Volts/Unit" or "Coupling" holds for each channel, and no channel is called.

@@ -71,11 +71,9 @@ def find_layout(lines: list[str], decimal: str | None) -> Layout:
 
     rows = [row for row in map(kinds_in, body) if set(DATA) & set(row)]
     usual = [_usual(column) for column in zip_longest(*rows, fillvalue="empty")]
-    if "number" not in usual:
-        raise NotARecording("no column of numbers was found in it. Is it a recording?")
     first = _first_row(map(kinds_in, filled), usual)
-    if first is None:
-        raise NotARecording("no rows of numbers were found in it. Is it a recording?")
+    if "number" not in usual or first is None:
+        raise NotARecording("no column of numbers was found in it. Is it a recording?")
     first += _counts_columns(*(split(line, separator) for line in filled[first:][:12]))
 
     # Columns that end early, and notes beside the data, show only in the first rows.
