@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from vibkit.reading.encoding import decode
+from vibkit.reading.cells import decode
 
 MOST_BYTES = 5_000_000  # a roster of ten thousand students is a fifth of this
 SEPARATORS = ",;\t|"

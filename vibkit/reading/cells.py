@@ -1,4 +1,4 @@
-"""What a cell of text says: a number, a clock time, or the words of a heading."""
+"""What text says: the letters in its bytes, and a cell's number, clock time or words."""
 
 import re
 import unicodedata
@@ -7,10 +7,12 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from charset_normalizer import CharsetMatch, from_bytes
 
 from vibkit._internal.validation import Array
 from vibkit.units import OTHER_UNITS, parse_unit
 
+UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 CLOCK = re.compile(
     r"(?P<date>(?:[^\W\d]+,? )*\d{1,4}(?:[-/. ]+\w+\.?,?){1,2}?,?[ T_]+)??"
     r"(?:(?P<hours>\d{1,2}):)?(?P<minutes>\d{1,2}):(?P<seconds>\d{1,2})(?:[.,:](?P<fraction>\d+))?"
@@ -25,6 +27,11 @@ TIME_WORDS = (
 COUNTER_WORDS = "index idx sample samples seq sequence counter row no nr id packet frame unnamed"
 FREQUENCY_WORDS = "f freq frequency frequencies frequenz fréquence frecuencia hz order orders"
 CODE = r"(?<![^\W_])([a-z]\d+|\d+[a-z]+|\d+[ _]hz)(?![^\W_])"  # such as F10 or 50Hz
+
+
+def decode(content: bytes, legacy: list[str]) -> CharsetMatch:
+    """Return the likeliest reading, as Unicode or in a `legacy` encoding. Latin-1 never fails."""
+    return from_bytes(content, threshold=99, cp_isolation=[*UNICODE, *legacy, "latin_1"])[0]
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,7 @@ import pandas as pd
 
 from vibkit._internal.progress import track
 from vibkit._internal.validation import Array
-from vibkit.reading.cells import Clock, says_sensor, words
-from vibkit.reading.encoding import decode
+from vibkit.reading.cells import Clock, decode, says_sensor, words
 from vibkit.reading.header import Header, read_header
 from vibkit.reading.layout import Layout, find_layout, is_decimal_comma, shared_columns_error, split
 from vibkit.reading.table import FEW, Column, ReadError, Table, check_size, left_out

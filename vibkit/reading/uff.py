@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from vibkit._internal.validation import Array
-from vibkit.reading.cells import seconds_in
-from vibkit.reading.encoding import decode
+from vibkit.reading.cells import decode, seconds_in
 from vibkit.reading.table import Column, ReadError, Table, check_size, spectrum_error
 
 # A data set's number, "b" if it is binary, more facts and, for a function, 11 lines about it.
