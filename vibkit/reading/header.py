@@ -1,7 +1,7 @@
 """Reading what stands above or beside a text file's numbers: names, units and the rate."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from vibkit.reading.cells import Spelling, is_unit, says_count, says_time, unbracketed, words
@@ -177,38 +177,62 @@ def _settings(above: list[str], beside: list[str], layout: Layout) -> Iterator[S
 
 def _as_names(line: str, layout: Layout) -> dict[int, str]:
     """Return a line's cell for each column, if it has text above most of the data."""
-    width = layout.data[-1] + 1
-    cells = split(line.rstrip(layout.separator), layout.separator)
-    if layout.separator == " " or len(cells) < width - 1:
-        # Names may hold spaces, or be set apart in another way than the numbers are.
-        ways = [re.split(gap, line.strip()) for gap in (r"\s{2,}|\t", r"\s+(?![(\[])")]
-        ways += [cells, *(split(line, separator) for separator in SEPARATORS[:-1])]
-        fitting = (width, width - layout.rises)
-        cells = next((way for count in fitting for way in ways if len(way) == count), [])
-    # A row that is one cell too long has a title. One that is too short has none over the time.
-    is_axis = [says_time(*split_unit(c)) or says_count(c) for c in cells[:2]]
-    if layout.separator == " " and layout.data[0] == 0 and len(cells) == len(layout.data) < width:
-        named = dict(zip(layout.data, cells, strict=True))  # a unit follows a number in each row
-        cells = [named.get(index, "") for index in range(width)]
-    elif len(cells) == width + 1 and not is_axis[0] and layout.data[0] == 0:
-        is_titled = re.fullmatch(ROW_TITLE, cells[0], re.I) and (is_axis[1] or not layout.rises)
-        cells = cells[1:] if is_titled or (layout.rises and says_time(cells[1])) else cells
-    elif len(cells) == width - 1 > 0 and layout.rises and cells[0]:
-        is_over_axis = says_count(cells[0]) if layout.is_numbered else is_axis[0]
-        is_a_title = len(cells) == 1 and " " in split_unit(cells[0])[0]
-        cells = cells if is_over_axis or is_a_title else ["", *cells]
-    row = {index: cell.strip('"') for index, cell in enumerate(cells) if cell}
+    cells = _heading_cells(line, layout)
+    placed = zip(_places(cells, layout), cells, strict=False)
+    row = {index: cell.strip('"') for index, cell in placed if cell and index >= 0}
     over_data = [row[index] for index in layout.data if index in row]
-    texts = [cell for cell in over_data if layout.spelling.kind(cell) == "text"]
-    if all(re.search(r"[:=]\s*(\d|yes$|no$)", cell) for cell in texts):  # settings, or no text
-        return {}
-    others = [cell for cell in over_data if cell not in texts and cell != "-"]
-    if others and (len(layout.data) == 2 or not all(map(str.isdigit, others))):
-        return {}  # a setting and its value, or a spoilt row of data
-    values = over_data[len(over_data) > 1 :]  # less what may be the row's title
-    is_named = any(is_axis) and len(set(values)) == len(values)  # as in "time,1,2,3"
-    if all(re.fullmatch(SETTING, cell, re.I) for cell in values) and not is_named:
-        return {}
     # Only the first column may go unnamed. A title fills just the first cell.
     is_full = set(row) >= set(layout.data[1:]) or len(over_data) > max(1, len(layout.data) / 2)
-    return row if is_full else {}
+    has_axis = any(map(_says_axis, cells[:2]))
+    return row if is_full and not _are_values(over_data, has_axis, layout) else {}
+
+
+def _heading_cells(line: str, layout: Layout) -> list[str]:
+    """Split a line. Names may hold spaces, or be set apart in another way than the numbers are."""
+    width = layout.data[-1] + 1
+    cells = split(line.rstrip(layout.separator), layout.separator)
+    if layout.separator != " " and len(cells) >= width - 1:
+        return cells
+    ways = [re.split(gap, line.strip()) for gap in (r"\s{2,}|\t", r"\s+(?![(\[])")]
+    ways += [cells, *(split(line, separator) for separator in SEPARATORS[:-1])]
+    fitting = (width, width - layout.rises)
+    return next((way for count in fitting for way in ways if len(way) == count), [])
+
+
+def _places(cells: list[str], layout: Layout) -> Sequence[int]:
+    """Return the column that each of a heading's cells is about, or -1 for the row's own title."""
+    width = layout.data[-1] + 1
+    if layout.separator == " " and layout.data[0] == 0 and len(cells) == len(layout.data):
+        return layout.data  # the columns between those hold a unit for each number
+    if len(cells) == width + 1 and layout.data[0] == 0 and _has_title(cells, layout):
+        return range(-1, width)
+    if len(cells) == width - 1 > 0 and layout.rises and cells[0]:  # the time may have no name
+        is_over_axis = says_count(cells[0]) if layout.is_numbered else _says_axis(cells[0])
+        is_a_title = len(cells) == 1 and " " in split_unit(cells[0])[0]
+        if not (is_over_axis or is_a_title):
+            return range(1, width)
+    return range(len(cells))
+
+
+def _has_title(cells: list[str], layout: Layout) -> bool:
+    """Whether a row that is one cell too long starts with a title, as "Name,Time,x" does."""
+    is_title = bool(re.fullmatch(ROW_TITLE, cells[0], re.I))
+    is_time_next = says_time(cells[1]) or (is_title and _says_axis(cells[1]))
+    return not _says_axis(cells[0]) and (is_time_next if layout.rises else is_title)
+
+
+def _says_axis(cell: str) -> bool:
+    return says_time(*split_unit(cell)) or says_count(cell)
+
+
+def _are_values(cells: list[str], has_axis: bool, layout: Layout) -> bool:
+    """Whether the cells over the data are settings or a spoilt row of samples, and no names."""
+    texts = [cell for cell in cells if layout.spelling.kind(cell) == "text"]
+    if all(re.search(r"[:=]\s*(\d|yes$|no$)", cell) for cell in texts):  # settings, or no text
+        return True
+    others = [cell for cell in cells if cell not in [*texts, "-"]]
+    if others and (len(layout.data) == 2 or not all(map(str.isdigit, others))):
+        return True
+    values = cells[len(cells) > 1 :]  # less what may be the row's title
+    is_named = has_axis and len(set(values)) == len(values)  # as in "time,1,2,3"
+    return all(re.fullmatch(SETTING, cell, re.I) for cell in values) and not is_named

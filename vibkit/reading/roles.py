@@ -1,5 +1,6 @@
 """Giving each of a file's columns its role: time, row number, signal, or left out with a note."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from vibkit.reading.layout import shared_columns_error
 from vibkit.reading.table import FEW, LOOK, ArgumentNeeded, Column, ReadError, Table, spectrum_error
 from vibkit.recording import RUN_NUMBER
 from vibkit.units import parse_unit, plain, split_unit
+
+ByRole = dict[str, list[Column]]
 
 
 @dataclass
@@ -32,22 +35,46 @@ def assign_roles(
         raise spectrum_error(f"its horizontal axis is in {table.axis_unit}")
     pulses = None if tacho is None else _find(table, tacho, table.columns)
     split = _join_split_clock(table, time_unit)
-    free = [column for column in table.columns if column not in [*split, pulses]]
-    axes = split[-1:] + [column for column in free if _is_axis(column, table)]
-    rest = [column for column in free if column not in axes]
-    _check_a_row_per_instant(table, rest)
-    if not rest:
-        raise ReadError("it has no column of samples, only time, row numbers or a tachometer.")
-    frequencies = [axis for axis in axes if cells.says_frequency(axis.heading, axis.unit)]
-    counters = [axis for axis in axes if axis not in frequencies and _is_counter(axis)]
-    clocks = sorted((axis for axis in axes if axis not in frequencies + counters), key=_rank)
+    found = defaultdict(list, clock=split[-1:])
+    for column in table.columns:
+        if column not in [*split, pulses]:
+            found[_role(column, table)].append(column)
+    _check_a_row_per_instant(table, found["signal"])
+    clocks, counters = sorted(found["clock"], key=_rank), found["counter"]
     if time_unit and not clocks:  # then a column that counts in ones is the time
         clocks, counters = counters[:1], counters[1:]
 
-    spectra = [column for column in rest if _is_spectrum(column, frequencies, clocks)]
+    signals = _signals(table, found, wanted, pulses)
+    sampled = [*signals, pulses] if pulses and not _lists_times(pulses, signals[0]) else signals
+    clock = _common_clock(table, sampled, clocks, pulses)
+    counters = [counter for counter in counters if _may_time(counter, signals[0])]
+    used = [*signals, pulses, *counters, clock, *(split if clock in split else [])]
+    table.leave_out("the columns", table.listed([c for c in table.columns if c not in used]))
+    if clock and not clock.says_time:
+        table.notes.append(f"{clock.name or 'An unnamed column'} climbs, and was taken for time.")
+    return Roles(signals, pulses, sampled, clock, counters)
+
+
+def _role(column: Column, table: Table) -> str:
+    """Return "signal", "frequency", "counter" or "clock"."""
+    if not _is_axis(column, table):
+        return "signal"
+    if cells.says_frequency(column.heading, column.unit):
+        return "frequency"
+    return "counter" if _is_counter(column) else "clock"
+
+
+def _signals(
+    table: Table, found: ByRole, wanted: Sequence[str | int] | None, tacho: Column | None
+) -> list[Column]:
+    """Return the channels that are wanted, or else all the waveforms. Refuse a spectrum."""
+    rest, frequencies = found["signal"], found["frequency"]
+    if not rest:
+        raise ReadError("it has no column of samples, only time, row numbers or a tachometer.")
+    spectra = [column for column in rest if _is_spectrum(column, frequencies, found["clock"])]
     if wanted is None:
         signals = _waveforms(table, [column for column in rest if column not in spectra] or spectra)
-    elif not (signals := [c for c in _chosen(table, wanted, rest, axes) if c is not pulses]):
+    elif not (signals := [c for c in _chosen(table, wanted, found) if c is not tacho]):
         raise ReadError("it has no channel but the tachometer's.")
     if set(signals) & set(spectra):
         axis = f"its axis is {frequencies[0].name!r}" if frequencies else ""
@@ -56,18 +83,13 @@ def assign_roles(
         raise ArgumentNeeded(
             f"it has time and frequency. Choose channels= from {table.listed(signals)}."
         )
+    return signals
 
-    # A tachometer is sampled with the signals, unless it is a short list of its pulses' times.
-    is_short = pulses and 2 < 2 * len(pulses.filled) < len(signals[0].filled)
-    is_list = pulses and is_short and np.all(np.diff(pulses.filled.astype(float)) > 0)
-    sampled = [*signals, pulses] if pulses and not is_list else signals
-    clock = _common_clock(table, sampled, clocks, pulses)
-    counters = [counter for counter in counters if _may_time(counter, signals[0])]
-    used = [*signals, pulses, *counters, clock, *(split if clock in split else [])]
-    table.leave_out("the columns", table.listed([c for c in table.columns if c not in used]))
-    if clock and not clock.says_time:
-        table.notes.append(f"{clock.name or 'An unnamed column'} climbs, and was taken for time.")
-    return Roles(signals, pulses, sampled, clock, counters)
+
+def _lists_times(tacho: Column, signal: Column) -> bool:
+    """Whether a tachometer is a short list of its pulses' times, not sampled with the signal."""
+    is_short = 2 < 2 * len(tacho.filled) < len(signal.filled)
+    return is_short and bool(np.all(np.diff(tacho.filled.astype(float)) > 0))
 
 
 def _waveforms(table: Table, columns: list[Column]) -> list[Column]:
@@ -84,9 +106,8 @@ def _waveforms(table: Table, columns: list[Column]) -> list[Column]:
     return waves or columns
 
 
-def _chosen(
-    table: Table, wanted: Sequence[str | int], rest: list[Column], axes: list[Column]
-) -> list[Column]:
+def _chosen(table: Table, wanted: Sequence[str | int], found: ByRole) -> list[Column]:
+    rest, axes = found["signal"], found["clock"] + found["counter"] + found["frequency"]
     if any(column.name for column in rest) or not all(isinstance(name, str) for name in wanted):
         times = [axis for axis in axes if axis.says_time or axis is table.columns[0]]
         return [_find(table, name, rest, times) for name in wanted]
