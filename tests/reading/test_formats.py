@@ -173,6 +173,12 @@ def test_a_folder_per_condition(tmp_path):
         vk.read_folder(tmp_path / "loose fan")
 
 
+@pytest.mark.parametrize("function", [vk.read_folder, vk.read_files])
+def test_a_folder_that_does_not_exist_is_refused(tmp_path, function):
+    with pytest.raises(ValueError, match="There is no folder .*nowhere"):
+        function(tmp_path / "nowhere")
+
+
 def test_a_folder_skips_and_lists_what_is_no_recording(tmp_path):
     others = {
         "normal/Icon\r": b"",

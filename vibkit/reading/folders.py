@@ -44,8 +44,6 @@ def read_folder(path: str | os.PathLike[str], **options: Any) -> Dataset:
     (12, 'normal/run-1.mat', 'normal')
     """
     root = Path(path).expanduser()
-    if not root.is_dir():
-        raise ValueError(f"There is no folder {root}.")
     folder = read_files(root, loose=False, **options)
     if folder.unread:
         raise next(iter(folder.unread.values()))
@@ -82,6 +80,8 @@ def read_files(path: str | os.PathLike[str], *, loose: bool = True, **options: A
     (19, 'normal', {})
     """
     root, folder = Path(path).expanduser(), Folder()
+    if not root.is_dir():
+        raise ValueError(f"There is no folder {root}.")
     paths = {file.relative_to(root).as_posix(): file for file in visible_files(root)}
     folder.skipped = [name for name in paths if is_clutter(name) or not (loose or "/" in name)]
     skipped = set(folder.skipped)
