@@ -17,6 +17,7 @@ import pyuff
 from scipy.io import savemat, wavfile
 
 import vibkit as vk
+from vibkit.reading import binary
 from vibkit.reading import table as tables
 
 X, Y = np.random.default_rng(0).uniform(-0.9, 0.9, (2, 500))
@@ -172,6 +173,12 @@ def test_a_folder_per_condition(tmp_path):
         vk.read_folder(tmp_path / "loose fan")
 
 
+@pytest.mark.parametrize("function", [vk.read_folder, vk.read_files])
+def test_a_folder_that_does_not_exist_is_refused(tmp_path, function):
+    with pytest.raises(ValueError, match="There is no folder .*nowhere"):
+        function(tmp_path / "nowhere")
+
+
 def test_a_folder_skips_and_lists_what_is_no_recording(tmp_path):
     others = {
         "normal/Icon\r": b"",
@@ -242,6 +249,12 @@ def test_matlab_channels_named_inside_a_struct(path, variables):
     savemat(path, variables, appendmat=False)
     assert_right(recording := vk.read(path))
     assert (recording.channels, recording.units) == (("x", "y"), ("g", "g"))
+
+
+def test_the_rate_of_a_setting_deep_in_a_struct_is_not_the_signals(path):
+    variables = {"x": X, "y": Y, "fs": 200, "setup": {"filter": {"fs": 50}}}
+    savemat(path, variables, appendmat=False)
+    assert_right(vk.read(path))
 
 
 def test_a_spectrum_beside_the_waveform_is_left_out(path):
@@ -470,6 +483,11 @@ def test_a_broken_link_and_a_locked_file(path, monkeypatch):
         vk.read(path)
 
 
-def test_the_example_in_reads_docstring():
-    [example] = doctest.DocTestFinder().find(vk.read, globs={"vk": vk, "np": np})
+def test_the_tdms_reader_hides_no_public_name():
+    assert not hasattr(binary, vk.Segments.__name__)
+
+
+@pytest.mark.parametrize("function", [vk.read, vk.read_folder])
+def test_the_example_in_the_docstring(function):
+    [example] = doctest.DocTestFinder().find(function, globs={"vk": vk, "np": np})
     assert doctest.DocTestRunner().run(example) == (0, 2)

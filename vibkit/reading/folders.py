@@ -38,10 +38,12 @@ def read_folder(path: str | os.PathLike[str], **options: Any) -> Dataset:
 
     `options` go to `read`. Each is one value for all files, or a mapping from the name of a file
     or subfolder to its own, as in `shaft_hz={"normal/a.csv": 24.5, "worn belt": 24.1}`.
+
+    >>> data = vk.read_folder(vk.datasets.example_folder())
+    >>> len(data.recordings), data.recordings[3].name, str(data.labels[3])
+    (12, 'normal/run-1.mat', 'normal')
     """
     root = Path(path).expanduser()
-    if not root.is_dir():
-        raise ValueError(f"There is no folder {root}.")
     folder = read_files(root, loose=False, **options)
     if folder.unread:
         raise next(iter(folder.unread.values()))
@@ -78,6 +80,8 @@ def read_files(path: str | os.PathLike[str], *, loose: bool = True, **options: A
     (19, 'normal', {})
     """
     root, folder = Path(path).expanduser(), Folder()
+    if not root.is_dir():
+        raise ValueError(f"There is no folder {root}.")
     paths = {file.relative_to(root).as_posix(): file for file in visible_files(root)}
     folder.skipped = [name for name in paths if is_clutter(name) or not (loose or "/" in name)]
     skipped = set(folder.skipped)
