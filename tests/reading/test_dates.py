@@ -99,11 +99,10 @@ def test_a_year_that_fits_two_dates_is_in_doubt_if_the_numbers_before_it_vary():
 
 @pytest.mark.parametrize(
     "name",
-    ["P_1_2_2026_03_01.csv", "P-1-1-2026-03-01", "P_11_12_2026_03_01_08_00", "sep_1_2026_03_01"],
+    ["P_1_2_2026_03_01.csv", "P-1-1-2026-03-01", "P_11_12_2026_03_01_08_00"],
 )
-@pytest.mark.parametrize("day_first", [None, True, False])
-def test_a_year_that_may_end_a_date_or_start_one_gives_no_place_in_time(name, day_first):
-    found, *_ = when(name, "P_2026_03_02.csv", "25.03.2026.csv", day_first=day_first)
+def test_a_year_that_may_end_a_date_or_start_one_gives_no_place_in_time(name):
+    found, *_ = when(name, "P_2026_03_02.csv", "25.03.2026.csv")
     assert (found.earliest, found.latest) == (datetime.min, datetime.max)
     assert "two dates" in found.doubt
 
@@ -112,6 +111,16 @@ def test_a_namesake_that_fits_one_date_settles_where_the_year_stands():
     first, _ = when("pump_01_03_2026_08_15", "pump_25_03_2026_14_15")
     assert (first.time, first.doubt) == (datetime(2026, 3, 1, 8, 15), "")
     assert not when("25-03-2026_08_15")[0].doubt
+
+
+@pytest.mark.parametrize(
+    ("spelling", "days", "day_first"),
+    [("%d_%m_%Y", [1, 2, 13], None), ("%d_%m_%Y", [1, 2], True), ("%d_%b_%Y", [1, 2], None)],
+)
+def test_a_series_at_one_time_of_day_keeps_its_order(spelling, days, day_first):
+    times = [datetime(2026, 3, day, 8, 15) for day in days]
+    found = when(*(time.strftime(f"pump_{spelling}_%H_%M") for time in times), day_first=day_first)
+    assert [(each.time, each.doubt) for each in found] == [(time, "") for time in times]
 
 
 def test_run_10_comes_after_run_9():

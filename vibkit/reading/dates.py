@@ -52,7 +52,7 @@ class Timestamp(NamedTuple):
     month_first: datetime | None = None
     has_clock: bool = False  #: Whether there is a time of day.
     rest: str = ""  #: The text without its date and time.
-    is_year_last: bool = False
+    is_year_last: bool = False  #: Whether the date is three numbers, and the last is the year.
     may_start_at_year: bool = False  #: Whether that year starts a date too: "1_2_2026_03_01".
 
     @property
@@ -70,7 +70,10 @@ def timestamp(text: str) -> Timestamp:
         if stamps := {match: stamp for match in matches if (stamp := _read(match)).times}:
             best, *others = stamps
             has_rival = best.start("year") in [other.start() for other in others]
-            return stamps[best]._replace(may_start_at_year=has_rival and stamps[best].is_year_last)
+            stamp = stamps[best]
+            # With a day above 12 before it, the year surely ends the date.
+            is_open = stamp.is_year_last and stamp.day_first and stamp.month_first
+            return stamp._replace(may_start_at_year=bool(has_rival and is_open))
     return Timestamp(rest=text)
 
 
@@ -101,8 +104,7 @@ def _read(match: re.Match[str]) -> Timestamp:
     order = [parts.get("second", month), parts.get("first", parts.get("day"))]
     other = order[::-1] if "first" in parts else order
     readings = _time(parts, *order), _time(parts, *other)
-    is_year_last = match.start("year") > match.start()
-    return Timestamp(*readings, bool(parts["hour"]), before + after, is_year_last)
+    return Timestamp(*readings, bool(parts["hour"]), before + after, "first" in parts)
 
 
 def _time(parts: dict[str, str], month: str | None, day: str | None) -> datetime | None:

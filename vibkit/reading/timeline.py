@@ -70,18 +70,20 @@ def timeline(
     found = [_when(each, ways, timed_days, has_two_zones) for each in stamps]
     if not any(each.time for each in found):
         return [When(None)] * len(found)
-    for row in _with_two_dates(names):
+    for row in _with_two_dates(names, day_first):
         found[row] = found[row] if known[row] else When(found[row].time, doubt=TWO_DATES)
     return _with_clocks_checked(found, since)
 
 
-def _with_two_dates(names: Sequence[str]) -> list[int]:
+def _with_two_dates(names: Sequence[str], day_first: bool | None) -> list[int]:
     """Return which names have a year that fits the numbers before it, and those after it too."""
     stamps = [timestamp(name) for name in names]
     # One that was read year first is in doubt if the numbers before it vary as days do.
     before = {row: own[0] for row, name in enumerate(names) if (own := BEFORE_YEAR.search(name))}
     do_vary = len(set(before.values())) > 1
     rows = [row for row, own in before.items() if do_vary and own in stamps[row].rest]
+    if day_first is not None:  # which says that the year comes last
+        return rows
     # One that was read year last is in doubt unless a namesake can be read in that way only.
     sure = {each.rest for each in stamps if each.is_year_last and not each.may_start_at_year}
     doubted = (each.may_start_at_year and each.rest not in sure for each in stamps)

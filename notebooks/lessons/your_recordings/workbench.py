@@ -57,7 +57,7 @@ class Workbench:
         if self.uses_examples:
             self.origin, reading = "SIMULATED EXAMPLES are in use, not your files.", {}
         self._options: dict[str, Any] = reading | {"shaft_hz": shaft_hz}
-        found = vk.read_files(self.folder, **self._options)
+        found = vk.read_files(self.folder, **self._options) if self.folder.is_dir() else vk.Folder()
         self.recordings, self.labels = found.recordings, found.labels
         self._settings, self._skipped = found.settings, found.skipped
         self.unread = {name: str(error) for name, error in found.unread.items()}
