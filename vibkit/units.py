@@ -58,6 +58,7 @@ def plain(text: str) -> str:
 def parse_unit(text: str) -> Unit:
     """Return what "m/sec^2", "m·s⁻²" or "G" stands for. An unknown unit has no quantity."""
     text = re.sub(r"sec(ond)?s?", "s", plain(text))
+    text = re.sub(r"/\((.*)\)", r"/\1", text)  # as in "m/(s^2)"
     return KNOWN.get(text.translate(str.maketrans("μ−_", "u-/")), Unit())
 
 

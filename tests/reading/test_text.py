@@ -379,3 +379,19 @@ def test_a_serial_monitors_text_is_not_held_in_memory_whole(tmp_path, monkeypatc
     tracemalloc.stop()
     np.testing.assert_allclose(recording.signals, np.tile([X, Y], 50))
     assert peak < 4 * len(text)
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "name", "unit"),
+    [
+        ("x-axis,1\nsecond,Volt", STEPS / 1000, "channel 1", "Volt"),
+        ("ms,g", STEPS, "channel 1", "g"),
+        ("X,CH1,Start,Increment\nSequence,Volt,0,1e-03", STEPS, "CH1", "Volt"),
+        ("Stamp,Accel_X\nms,m/(s^2)", STEPS, "Accel_X", "m/(s^2)"),
+        ("Device,Scope\ntime (ms),v", STEPS, "v", ""),
+    ],
+)
+def test_a_row_of_units_names_no_channel(read, header, first, name, unit):
+    recording = read(f"{header}\n{rows(first, X)}")
+    assert (recording.channels, recording.units) == ((name,), (unit,))
+    assert recording.fs == pytest.approx(1000) and np.array_equal(recording.signals[0], X)

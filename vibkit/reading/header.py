@@ -64,23 +64,36 @@ def read_header(above: list[str], beside: list[str], layout: Layout) -> Header:
 def _read_headings(header: Header, above: list[str], layout: Layout) -> set[str]:
     """Fill in the names and the units below them, and return their lines."""
     headings = [(line, row) for line in above[::-1][:12] if (row := _as_names(line, layout))]
-    units = (n for n, (_, row) in enumerate(headings[:-1]) if _are_units(row, n == 0, layout))
+    # A lone "v" may be a name, so the topmost row must also have a unit over the time.
+    is_timed = headings and layout.rises and is_unit(headings[-1][1].get(layout.data[0], ""))
+    possible = headings if is_timed else headings[:-1]
+    units = (n for n, (_, row) in enumerate(possible) if _are_units(row, n == 0, layout))
     named = (n for n, (line, _) in enumerate(headings) if re.match(NAMES_ROW, line, re.I))
     used, unit_row = set(), next(units, -1)
     if unit_row >= 0:
         line, row = headings[unit_row]
         header.units = {i: unbracketed(c) for i, c in row.items() if is_unit(c) and c != "-"}
         used.add(line)
-    if headings:  # the row that says it has the names, or else the nearest above the units
+    if headings[
+        unit_row + 1 :
+    ]:  # the row that says it has the names, or else the nearest above the units
         line, header.names = headings[next((n for n in named if n > unit_row), unit_row + 1)]
         return used | {line}
-    if above and layout.separator == "," and len(layout.data) == 2 * above[-1].count(",") + 2 > 2:
+    if (
+        above
+        and not used
+        and layout.separator == ","
+        and len(layout.data) == 2 * above[-1].count(",") + 2 > 2
+    ):
         raise ReadError(COMMAS_FOR_BOTH)
     return used
 
 
 def _are_units(row: dict[int, str], is_nearest: bool, layout: Layout) -> bool:
     over_data = [row[index] for index in layout.data if index in row]
+    first = row.get(layout.data[0], "")
+    if layout.rises and first and not (is_unit(first) or says_time(*split_unit(first))):
+        over_data = over_data[1:]  # a count has no unit, and its cell may hold any word
     is_plain = is_nearest or is_unit(row.get(0, ""))  # further up, a titled row is a setting
     return is_plain and 2 * sum(map(is_unit, over_data)) > len(over_data)
 

@@ -77,7 +77,7 @@ def _signals(
     elif not (signals := [c for c in _chosen(table, wanted, found) if c is not tacho]):
         raise ReadError("it has no channel but the tachometer's.")
     if set(signals) & set(spectra):
-        axis = f"its axis is {frequencies[0].name!r}" if frequencies else ""
+        axis = f"its axis is {frequencies[0].name or frequencies[0].unit!r}" if frequencies else ""
         raise spectrum_error(axis or "it has complex values, or a unit per Hz")
     if wanted is None and any(_are_beside(axis, signals[0]) for axis in frequencies):
         raise ArgumentNeeded(
