@@ -54,6 +54,8 @@ CLEAR = {
     "a unit beside": f"{HEAD},\n{{c}}-01,1x (Hz),750,cpm\n{REST}",
     "a column of units": f"{HEAD},unit\n{{c}}-01,1x (Hz),750,rpm\n{REST}",
     "working beside": f"{HEAD},working\n{{c}}-01,1x (Hz),12.5,750/60\n{REST}",
+    "a whole number with working": f"{HEAD},working\n{{c}}-01,1x (Hz),125e-1,750/60\n"
+    "{c}-02,Phase (degrees),{p},0.9\n{c}-03,Fault,2x Misalignment",
     "from pandas": f",{HEAD}\n0,{{c}}-01,1x (Hz),12.5\n1," + REST.replace("\n", "\n2,"),
     "no headings": f"{{c}}-01,1x (Hz),1.25e1\n{REST}",
     "a title": f"Ann Lee,5007\n\n{HEAD}\n{{c}}-01,1x (Hz),12.5\n{REST}",
@@ -227,7 +229,7 @@ def combined(root, *weeks):
 def test_the_terms_table_follows_students_whose_details_change(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     first = "name,id,email,percent\nAnn Lee,,a@x.org,50\nBo,05008,,\nBo,5009,,0\n'=Cy,5010,,10\n"
-    edited = "Name;ID;Email;Percent\nBo;5009;;83,3\nAnn Li;5007;A@x.org;100\nBo;5008;;1\nDi;;;2\n"
+    edited = "Name;ID;Email;Percent\nBo;5009;;83,3\nAnn Li;5007;A@x.org;100\nBo;5008;;1%\nDi;;;2\n"
     assert combined(tmp_path, first + "Average,,,20\n", edited) == [
         ["name", "id", "email", "week1", "week2"],
         ["Ann Li", "5007", "A@x.org", "50.0", "100.0"],
@@ -238,14 +240,19 @@ def test_the_terms_table_follows_students_whose_details_change(tmp_path, monkeyp
     ]
     said = capsys.readouterr().out
     assert "Not in every gradebook:\n  '=Cy (5010)\n  Di" in said
+    assert "With no mark, so left blank:\n  week1: Bo (05008)" in said
     assert "Left out, as no student:\n  week1: 'Average, 20'" in said
 
 
 @pytest.mark.parametrize(
     ("second", "words"),
     [
-        ("name,id,email,percent\nAnn,5008,,1\nBo,5007,,1\n", "different students"),
+        ("name,id,email,percent\nAnn,5008,,10\nBo,5007,,10\n", "different students"),
         ("name,id,email,percent\nAnn,5007,,nan\n", "week2-marks.*Ann has 'nan'"),
+        ("name,id,email,percent\nAnn,5007,,0.85\n", "Write 85% as 85"),
+        ("name,id,email,percent\nAnn,5007,,1\n", "Write 85% as 85"),
+        ("name,id,email,percent\nAnn,5007,,500\n", "The most is 100"),
+        ("name,id,percent,Percent\nAnn,5007,50,60\n", "two columns"),
         ("name,id\nAnn,5007\n", "lacks the headings"),
     ],
 )
@@ -253,6 +260,35 @@ def test_gradebooks_that_do_not_fit_are_refused(tmp_path, monkeypatch, second, w
     monkeypatch.chdir(tmp_path)
     with pytest.raises(SystemExit, match=words):
         combined(tmp_path, "name,id,email,percent\nAnn,5007,,50\nBo,5008,,60\n", second)
+
+
+def test_a_lecturers_own_columns_change_no_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = combined(tmp_path, "name,id,first,percent,last\nAnn Lee,5007,40,50,45\n")
+    assert table[1] == ["Ann Lee", "5007", "", "50.0"]
+
+
+@pytest.mark.parametrize("other", ["week1-marks-2/gradebook.csv", "week1-marks/gradebook.xlsx"])
+def test_a_later_marking_or_an_edited_copy_is_not_passed_over(tmp_path, monkeypatch, other):
+    monkeypatch.chdir(tmp_path)
+    combined(tmp_path, "name,percent\nAnn,50\n")
+    Path(other).parent.mkdir(exist_ok=True)
+    Path(other).write_bytes(workbook(a="name|percent\nAnn|80"))
+    with pytest.raises(SystemExit, match=f"Which has the marks.*{Path(other).name}"):
+        main(["combine", "week1-marks"])
+    main(["combine", other, "--out", "chosen.csv"])
+    assert "Ann,,,80.0" in Path("chosen.csv").read_text("utf-8")
+
+
+def test_a_late_student_gets_no_other_courses_homework(entries, tmp_path):
+    other = shutil.copytree(COURSE, tmp_path / "other")
+    with (other / "lessons/sample/homework.py").open("a") as file:
+        file.write("PROBLEMS.pop()\n")
+    before = contents(tmp_path / "week"), (tmp_path / "week-key.json").read_bytes()
+    with pytest.raises(SystemExit, match="no longer matches the key. Use the --course"):
+        assign(tmp_path, ROSTER + "Di,5010,\n", other)
+    assert (contents(tmp_path / "week"), (tmp_path / "week-key.json").read_bytes()) == before
+    assert len(assign(tmp_path, ROSTER + "Di,5010,\n")) == 4
 
 
 def test_what_mark_writes_combines(entries, tmp_path):

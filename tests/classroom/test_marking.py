@@ -69,6 +69,10 @@ CLEAR = {
     "packed in a workbook": workbook(a=sheet("recording,diagnosis|", "{name},|{right}")),
     "commas in notes": sheet("recording;diagnosis;notes", "{name};{right};hm, normal, or not"),
     "nearest first": sheet("recording,nearest,my answer", "{name},{wrong},{right}"),
+    **{
+        f"beside a {heading}": sheet(f"recording,{heading},diagnosis", "{name},{wrong},{right}")
+        for heading in ["nearest known diagnosis", "closest answer", "model note"]
+    },
     "a triage table": sheet(",verdict,nearest,distance / limit", "{name},{right},{wrong},1.2"),
     "overruled": sheet("recording,verdict,diagnosis", "{name},{wrong},{right}"),
     "a model's diagnosis": sheet("recording,svm diagnosis,diagnosis", "{name},{wrong},{right}"),

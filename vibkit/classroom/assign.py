@@ -51,6 +51,8 @@ def assign(
         key = _key_for(homework, out, key_path)
         before = {entry.folder: entry.student for entry in key.entries}
         entries = enrol(students, key, lambda who: _draw(key, who, homework).answers)
+        if homework and 0 < len(before) < len(key.entries):  # a late student gets the same one
+            _check(_draw(key, key.entries[0].identity, homework), key.entries[0])
         if before != {entry.folder: entry.student for entry in key.entries}:
             key.save(key_path)  # first, so that no folder ever exists without its answers
         missing = [entry for entry in entries if not (out / entry.folder).exists()]
@@ -171,17 +173,18 @@ def _write(entry: Enrolment, draw: MysteryMachine | ProblemSet, writers: Writers
     for root, write in writers.items():
         if (root / entry.folder).exists():
             continue
-        if not _agree(draw.answers, entry.answers):
-            raise ValueError(
-                f"The assignment for {entry.student} no longer matches the key. Use the course "
-                "and the versions of vibkit and NumPy that first made it, or a new folder."
-            )
+        _check(draw, entry)
         with whole_folder(root / entry.folder) as folder:
             write(draw, entry.student.label, folder)
 
 
-def _agree(drawn: Answers, stored: Answers) -> bool:
-    """Whether the key gives the draw full marks. Feedback and the last digits may differ."""
+def _check(draw: MysteryMachine | ProblemSet, entry: Enrolment) -> None:
+    """The key must give the draw full marks. Feedback and the last digits may differ."""
+    drawn, stored = draw.answers, entry.answers
     right = {name: str(each.answer) for name, each in drawn.expected.items()}
     is_alike = drawn.truth == stored.truth and right.keys() == stored.expected.keys()
-    return is_alike and score(stored, right).score == 1
+    if not is_alike or score(stored, right).score < 1:
+        raise ValueError(
+            f"The assignment for {entry.student} no longer matches the key. Use the --course "
+            "and the versions of vibkit and NumPy that first made it, or a new folder."
+        )

@@ -1,5 +1,6 @@
 """`vibkit mark` and `vibkit combine`: gradebooks, feedback, and a page on the class."""
 
+import glob
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -191,10 +192,11 @@ def combine(gradebooks: Sequence[Path], out: Path) -> str:
     """Write a row for each student and a column for each gradebook, and return a summary."""
     students: list[Student] = []
     weeks: dict[str, dict[int, float | str]] = {}
-    left_out = []
+    left_out, unmarked = [], []
     for path in gradebooks:
-        week = path.as_posix().removesuffix("/gradebook.csv").removesuffix("-marks")
-        rows, others = read_roster(path / "gradebook.csv" if path.is_dir() else path, "gradebook")
+        week = re.sub(r"(-marks)?(/gradebook\.\w+)?$", "", path.as_posix())
+        rows, others = read_roster(_gradebook_at(path, gradebooks), is_gradebook=True)
+        unmarked += [f"{week}: {each.label}" for each in rows if not each.percent]
         left_out += [f"{week}: {each}" for each in others]
         size = max(len(rows), len(students))
         known = same_students(rows, students, size)
@@ -217,7 +219,23 @@ def combine(gradebooks: Sequence[Path], out: Path) -> str:
     absent = [s.label for n, s in enumerate(students) if not all(n in w for w in weeks.values())]
     lines = [f"{len(students)} student(s) and {len(weeks)} gradebook(s) are in {path}"]
     lines += listing("Left out, as no student:", left_out, most=None)
+    lines += listing("With no mark, so left blank:", unmarked)
     return "\n".join(lines + listing("Not in every gradebook:", absent))
+
+
+def _gradebook_at(path: Path, named: Sequence[Path]) -> Path:
+    """Return a folder's gradebook, unless an edited copy or a later marking may be meant."""
+    if not path.is_dir():
+        return path
+    later = path.parent.glob(f"{glob.escape(path.name)}-[0-9]*/gradebook.csv")
+    found = sorted(path.glob("gradebook*")) or [path / "gradebook.csv"]
+    found += [each for each in sorted(later) if each.parent not in named]
+    if len(found) > 1:
+        raise ValueError(
+            f"Which has the marks that count: {' or '.join(map(str, found))}? Give that file "
+            f"in place of {path}, or move the others away."
+        )
+    return found[0]
 
 
 def _percent(student: Student, path: Path) -> float | str:
@@ -228,4 +246,10 @@ def _percent(student: Student, path: Path) -> float | str:
         return ""
     if not re.fullmatch(r"\d{1,3}([.,]\d+)? ?%?", student.percent):
         raise ValueError(f"In {path}, {student} has {student.percent!r} for a percentage.")
-    return float(student.percent.rstrip("%").replace(",", "."))
+    percent = float(student.percent.rstrip("%").replace(",", "."))
+    if percent > 100 or (0 < percent <= 1 and "%" not in student.percent):  # Excel's 85% is 0.85
+        raise ValueError(
+            f"In {path}, {student} has {student.percent} for a percentage. Write 85% as 85, "
+            "in a cell that is not formatted as a percentage. The most is 100."
+        )
+    return percent

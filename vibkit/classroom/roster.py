@@ -70,25 +70,30 @@ class Student:
         return self.name or self.id or self.email
 
 
-def read_roster(path: Path, what: str = "roster") -> tuple[list[Student], list[str]]:
+def read_roster(path: Path, is_gradebook: bool = False) -> tuple[list[Student], list[str]]:
     """Read a CSV or Excel file with a name, id or email column, or a plain list of names.
 
-    Returns the students, and a line for each row or tab that was left out. Errors call it `what`.
+    Returns the students, and a line for each row or tab that was left out.
     """
     try:
         with path.open("rb") as file:
             tabs = read_tabs(file.read(MOST_BYTES + 1), _fit)
         best = max(tabs, key=lambda tab: _fit(tabs[tab]))
-        students, left_out = _students(tabs[best])
+        students, left_out = _students(tabs[best], is_gradebook)
         _check(students)
     except ValueError as error:
+        what = "gradebook" if is_gradebook else "roster"
         raise ValueError(f"Cannot use the {what} {path}: {error}.") from None
     others = [f"the tab {tab!r}, as {best!r} was read" for tab in tabs if tabs[tab] and tab != best]
     return students, others + [repr(", ".join(filter(None, row))) for row in left_out]
 
 
-def _students(rows: Rows) -> tuple[list[Student], Rows]:
+def _students(rows: Rows, is_gradebook: bool) -> tuple[list[Student], Rows]:
     place, columns = _header(rows)
+    if is_gradebook:  # its names are whole, so "first" and "last" are the lecturer's own columns
+        columns = {each: at for each, at in columns.items() if each not in ("first", "last")}
+        if len(columns.get("percent", [])) > 1:
+            raise ValueError("two columns are headed 'percent'. Rename one")
     if is_plain_list := not columns:
         rows, columns = [["name"], *rows], {"name": [0]}
     left_out, headings, body = rows[:place], rows[place], rows[place + 1 :]

@@ -19,13 +19,15 @@ NAME = rf"([{CODE_LETTERS}]{{7}}) ?[-_ ‐-―−] ?(\d\d?)(?:\.npz)?"
 RECORDING = re.compile(rf"(?:[^,;|]*[/\\])?['\"]?{NAME}['\"]?", re.I)
 PACKED = re.compile(rf"\W*({NAME}|recording|problem)['\"]?(?P<mark> ?[,;|:=]| )(?P<rest>.*)", re.I)
 MODEL = re.compile(r"^(model|predict|svm|diagnoser|classifier)\w*( diagnos\w*| answer)?")
+NEAREST = re.compile(r"^(nearest|closest)( known)?( diagnos\w*| answer)?")
+WORKING = re.compile(r"\d+ ?([*/×÷=]|\.\d)")  # which cannot be a number's decimals
 # What a column's heading says that it holds. One that fits two kinds, as "old answer" does, says
 # nothing certain.
 HEADINGS = {
     "answer": r"\b(diagnos|answer|final|revis|correct|overr|updat)",
     "draft": r"\b(draft|old|first|initial|previous|earlier)",
     "model": r"^(model|verdict)",
-    "aside": r"^(nearest|closest)|"
+    "aside": r"^nearest|"
     r"\b(question|working|note|comment|remark|reason|why|evidence|confiden|distance)",
 }
 Heading = tuple[int, str]  # a column's position and its title
@@ -146,7 +148,7 @@ def _rejoined(row: list[str], headings: list[str]) -> list[str]:
         elif re.fullmatch(r"\W?\d+", before) and cell[:1].isdigit():
             if 0 < len(headings) < len(row) and not heading:
                 row[place - 1 : place + 1] = f"{before},{cell}", ""  # typed in a text editor
-            elif "answer" in _kinds(heading_before) and "answer" not in _kinds(heading):
+            elif "answer" in _kinds(heading_before) - _kinds(heading) and not WORKING.match(cell):
                 row[place - 1 : place + 1] = f"{before} | {cell}", ""  # which only a person reads
     return row
 
@@ -159,19 +161,21 @@ def _counts_rows(column: Heading, said: dict[str, list[str]]) -> bool:
 
 def _candidates(columns: Columns, found: list[Heading]) -> list[Heading]:
     """Return the columns that may be the answers. One is passed over only for a better heading."""
-    headed = [key for key in columns if _kinds(key[1]) == ["answer"]]
+    headed = [key for key in columns if _kinds(key[1]) == {"answer"}]
     filled = [key for key in headed if columns[key]]
     if not all(heading for _, heading in found):  # the headings may have slipped by a column
         return found + [key for key in filled if key not in found]
-    rivals = [key for key in found if _kinds(key[1]) not in (["answer"], ["model"], ["aside"])]
+    passed_over = {"answer"}, {"model"}, {"aside"}, {"model", "aside"}
+    rivals = [key for key in found if _kinds(key[1]) not in passed_over]
     if headed:
         return (filled or headed) + rivals
-    return found if rivals else [key for key in found if _kinds(key[1]) == ["model"]]
+    return found if rivals else [key for key in found if _kinds(key[1]) == {"model"}]
 
 
-def _kinds(heading: str) -> list[str]:
+def _kinds(heading: str) -> set[str]:
     text = MODEL.sub("model", " ".join(words(heading)))  # "svm diagnosis" is not the student's
-    return [kind for kind, pattern in HEADINGS.items() if re.search(pattern, text)]
+    text = NEAREST.sub("nearest", text)
+    return {kind for kind, pattern in HEADINGS.items() if re.search(pattern, text)}
 
 
 def _names(row: list[str]) -> list[str]:
