@@ -256,7 +256,8 @@ def test_a_student_follows_the_lecturers_course_and_its_corrections(ours, mine, 
     for name in private:
         put(mine, name, "secret")
     before = files_in(mine)
-    assert "class-key.json" in copy_lessons(student, mine)[-1]
+    left_behind = copy_lessons(student, mine)[-1]
+    assert "class-key.json" in left_behind and "01_fans-solved.ipynb" in left_behind
     assert visible(student).keys() == course.keys() | {"01_fans-earlier.ipynb"}
     assert files_in(mine) == before
 
@@ -300,6 +301,12 @@ def test_handing_out_runs_no_code_of_either_folder(mine, tmp_path):
 def test_a_notebook_loads_modules_from_the_course_beside_it(mine):
     code = "import ipykernel, vibkit.lessons as here; print(here.load('1', 'toys').edition)"
     assert subprocess.check_output([sys.executable, "-P", "-c", code], cwd=mine).strip() == b"1"
+
+
+def test_a_lesson_that_is_not_beside_the_notebook_is_the_shipped_one(mine):
+    code = "import ipykernel, vibkit.lessons as here; print(here.load('3', 'homework').__name__)"
+    name = subprocess.check_output([sys.executable, "-P", "-c", code], cwd=mine, text=True)
+    assert name.strip() == "vibkit.lessons.wavelet_packets.homework"
 
 
 @given(st.lists(st.sampled_from(["edit", "answer", "drop", "publish", "copy"]), max_size=10))

@@ -8,6 +8,7 @@ command, uses the shipped one, and never runs code that it merely finds in the c
 import hashlib
 import importlib
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -27,15 +28,20 @@ def load(lesson: str, module: str, course: Path | None = None) -> ModuleType:
     >>> lessons.load("01", "exercises").__name__
     'vibkit.lessons.fft_analysis.exercises'
     """
-    default = next(Path(each).parent for each in __path__ if any(Path(each).glob("*/__init__.py")))
-    root = default if course is None else Path(course).expanduser().resolve()
-    numbered = sorted(root.glob(f"{lesson.zfill(2)}_*.ipynb")) if lesson.isdigit() else []
-    names = [path.stem[3:] for path in numbered] or [lesson]
-    found = [name for name in names if (root / "lessons" / name / f"{module}.py").is_file()]
-    if not found or not found[0].isidentifier():
-        raise ValueError(f"Lesson {lesson} has no {module}.py in {root / 'lessons'}.")
-    package = __name__
-    if __path__[0] != str(root / "lessons"):  # another course's modules need names of their own
+    package, folders = __name__, __path__
+    if course:  # another course's modules need names of their own
+        root = Path(course).expanduser().resolve()
         package = f"vibkit_course_{hashlib.sha256(bytes(root)).hexdigest()[:10]}"
-        sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(root / "lessons")]
-    return importlib.import_module(f"{package}.{found[0]}.{module}")
+        folders = [str(root / "lessons")]
+        sys.modules.setdefault(package, ModuleType(package)).__path__ = folders
+    numbered = (_numbered(lesson, Path(each).parent) for each in folders)
+    for name in filter(str.isidentifier, next(filter(None, numbered), [lesson])):
+        if find_spec(f"{package}.{name}") and find_spec(f"{package}.{name}.{module}"):
+            return importlib.import_module(f"{package}.{name}.{module}")
+    raise ValueError(f"Lesson {lesson} has no {module}.py in {' or '.join(folders)}.")
+
+
+def _numbered(lesson: str, course: Path) -> list[str]:
+    """Return the NAME of each of a course's notebooks that has this number."""
+    notebooks = course.glob(f"{lesson.zfill(2)}_*.ipynb") if lesson.isdigit() else []
+    return sorted(path.stem[3:] for path in notebooks)

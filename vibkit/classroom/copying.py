@@ -66,7 +66,7 @@ def _not_handed_out(source: Path, folder: Path) -> list[str]:
     given = {name.partition("/")[0] for name in course_files(source)}
     others = [path.name for path in sorted(source.glob("[!.]*")) if path != folder]
     names = [name for name in others if name not in given and not CACHE_OR_COPY.search(name)]
-    advice = "A lesson's files belong in data/, images/ or lessons/."
+    advice = "A lesson's name has no hyphen, and its files belong in data/, images/ or lessons/."
     return [f"Not part of the course, so not copied: {', '.join(names)}. {advice}"] if names else []
 
 

@@ -13,7 +13,8 @@ from vibkit.classroom.editions import Edition, Notebook
 LEDGER = ".vibkit-copies"
 # Only these are handed out, so that a key, a roster or marks beside them stay private.
 PATTERNS = "*.md", "images/**", "data/**", "lessons/**", "[0-9][0-9]*.ipynb"
-CACHE_OR_COPY = re.compile(r"__pycache__|-earlier\b|-Copy\d|^[^/]*-[^/]*\.ipynb$")
+CACHE_OR_COPY = re.compile(r"__pycache__|-earlier\b|-Copy\d")
+PRIVATE_NOTEBOOK = re.compile(r"[^/]*-[^/]*\.ipynb")  # such as 01_fft_analysis-solved.ipynb
 
 
 def course_files(root: Path) -> list[str]:
@@ -23,6 +24,7 @@ def course_files(root: Path) -> list[str]:
         for pattern in PATTERNS  # unlike Path.glob, this follows links and skips hidden files
         for name in sorted(glob.glob(pattern, root_dir=root, recursive=True))  # noqa: PTH207
     ]
+    names = [name for name in names if not PRIVATE_NOTEBOOK.fullmatch(name)]
     return [name for name in names if not CACHE_OR_COPY.search(name) and (root / name).is_file()]
 
 
