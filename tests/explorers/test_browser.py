@@ -346,6 +346,23 @@ def test_an_untrusted_copy_says_what_to_do_and_its_questions_work(page, folder):
     wait_for_kernel(page)
 
 
+def test_a_kernel_that_stops_answering_in_the_middle_of_a_drag_is_reported(page):
+    toy = explorer(page)
+    x, y = middle(toy.locator(".noUi-handle").first)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.wait_for_timeout(1000)  # the kernel answers the press
+    freeze = "import ctypes; ctypes.PyDLL(None).sleep(8)"  # holds up every thread
+    kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+    page.evaluate(f"code => void {kernel}.requestExecute({{code}})", freeze)
+    page.wait_for_timeout(500)
+    page.mouse.move(x + 30, 5)
+    page.mouse.up()
+    warning = toy.get_by_text("The kernel is not answering")
+    expect(warning).to_be_visible()
+    expect(warning).to_have_count(0)
+
+
 @pytest.mark.parametrize("end", ["restartKernel", "shutdown"])
 def test_controls_say_when_the_kernel_has_gone_and_a_reopened_lesson_says_what_to_do(page, end):
     session = "jupyterapp.shell.currentWidget.sessionContext"

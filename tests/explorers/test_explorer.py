@@ -37,6 +37,20 @@ def test_errors_show_as_messages_and_the_explorer_recovers():
     assert (explorer.canvas.message, explorer.canvas.parts) == ("", [("text", "0.25")])
 
 
+def test_an_interrupted_draw_says_that_the_picture_is_not_the_controls():
+    def draw(x):
+        if x == 2:
+            raise KeyboardInterrupt
+        return [str(x)]
+
+    explorer = Explorer(draw, {"x": slider("x", 1, 1, 4, 1)}, slow=True)
+    with pytest.raises(KeyboardInterrupt):
+        explorer.controls["x"].value = 2
+    assert "interrupted" in explorer.canvas.message and not explorer.canvas.busy
+    explorer.controls["x"].value = 3
+    assert explorer.canvas.message == ""
+
+
 @pytest.mark.parametrize("lowest", [0, -1])
 def test_the_test_driver_fails_on_an_exception_in_a_callback(lowest):
     with pytest.raises(RuntimeError, match="explorer failed"):

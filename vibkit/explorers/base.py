@@ -162,5 +162,8 @@ class Explorer(widgets.VBox):
                     self.error = error
                     is_advice = isinstance(error, ValueError)
                     self.canvas.message = str(error) if is_advice else f"Something broke: {error!r}"
+                except KeyboardInterrupt:
+                    self.canvas.message = "The kernel was interrupted. Move a control to redraw."
+                    raise
                 finally:
                     self.canvas.busy = False

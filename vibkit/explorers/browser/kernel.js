@@ -24,7 +24,11 @@ function watchKernel(state, root, warn, signal) {
     warn(state.comm_live ? "" : GONE);
   }
   const askSoon = () => (timer ??= setTimeout(ask, PAUSE));
-  for (const use of ["pointerdown", "keydown"]) root.addEventListener(use, askSoon, { capture: true, signal });
+  const options = { capture: true, signal };
+  for (const use of ["pointerdown", "keydown"]) root.addEventListener(use, askSoon, options);
+  // A kernel may stop in the middle of a drag, and a drag may end anywhere on the page.
+  const askOnRelease = () => document.addEventListener("pointerup", askSoon, { ...options, once: true });
+  root.addEventListener("pointerdown", askOnRelease, options);
   const events = "msg:custom change:parts change:busy comm_live_update";
   state.on(events, hear);
   signal.addEventListener("abort", () => state.off(events, hear));
