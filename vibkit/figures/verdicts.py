@@ -38,8 +38,9 @@ def distances(verdict: Verdict) -> go.Figure:
     >>> panel = vk.figures.verdicts.distances(vk.Diagnoser().fit(healthy).diagnose(today))
     """
     table, title = verdict.conditions, "Distance from each known condition"
-    tick = {"symbol": "line-ns-open", "size": 26, "color": INK, "line": {"width": 3}}
-    limits = markers(table["limit (dB)"].tolist(), [*map(plain, table.index)], name="limit", **tick)
+    edge = {"color": "white", "width": 1.5}  # so that a limit shows on a dark bar
+    mark = {"symbol": "diamond-tall", "size": 14, "color": INK, "line": edge}
+    limits = markers(table["limit (dB)"].tolist(), [*map(plain, table.index)], name="limit", **mark)
     x = f"Change in the {'pattern of' if verdict.by_pattern else 'most changed'} lines (dB)"
     values, height = table["distance (dB)"].to_dict(), 150 + 34 * len(table)
     return condition_bars(values, title, x, verdict.origin, limits, height=height)
