@@ -149,7 +149,7 @@ def check_report(page, report):
     plots = page.locator(".plotly-graph-div")
     assert plots.count() >= 4 * len(verdicts)
     expect(page.locator(".plotly-graph-div:has(.main-svg)")).to_have_count(plots.count())
-    assert FAULT in page.locator(".ytick").all_text_contents()
+    assert FAULT in map(str.strip, page.locator(".ytick").all_text_contents())
     assert any(title.startswith(CHANNEL) for title in page.locator(".gtitle").all_text_contents())
     text = page.locator("body").inner_text()
     for words in "YOUR FILES", "Cannot read broken.csv", f"fs={FS}", "Data quality", "Settings":
