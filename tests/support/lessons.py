@@ -54,7 +54,7 @@ def run(notebook, folder, *last_cells, parameters=None):
     shutil.rmtree(folder, ignore_errors=True)
     copy_lessons(folder)
     notebook.cells += [nbformat.v4.new_code_cell(source) for source in last_cells]
-    return papermill.execute_notebook(
+    finished = papermill.execute_notebook(
         notebook,
         None,
         parameters,
@@ -63,6 +63,21 @@ def run(notebook, folder, *last_cells, parameters=None):
         execution_timeout=300,
         start_timeout=120,
     )
+    for cell in finished.cells:
+        if cell.cell_type == "code":
+            cell.outputs = with_whole_streams(cell.outputs)
+    return finished
+
+
+def with_whole_streams(pieces):
+    """Join printed text, which a kernel may send at any time, even in the middle of a line."""
+    joined = []
+    for output in pieces:
+        if joined and output.output_type == "stream" and joined[-1].get("name") == output.name:
+            joined[-1].text += output.text
+        else:
+            joined.append(output)
+    return joined
 
 
 def outputs(notebook):
