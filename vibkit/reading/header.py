@@ -74,9 +74,8 @@ def _read_headings(header: Header, above: list[str], layout: Layout) -> set[str]
         line, row = headings[unit_row]
         header.units = {i: unbracketed(c) for i, c in row.items() if is_unit(c) and c != "-"}
         used.add(line)
-    if headings[
-        unit_row + 1 :
-    ]:  # the row that says it has the names, or else the nearest above the units
+    if unit_row + 1 < len(headings):
+        # The row that says it has the names, or else the nearest above the units.
         line, header.names = headings[next((n for n in named if n > unit_row), unit_row + 1)]
         return used | {line}
     if (

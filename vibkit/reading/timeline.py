@@ -55,14 +55,11 @@ def timeline(
     `day_first` settles a date such as 01-03-2026, and so does any other date in the set that can
     be read in one way only. No recording is expected before `since`.
     """
-    stamps = [
-        Timestamp(time, time, True) if isinstance(time, datetime) else timestamp(time or name)
-        for name, time in zip(names, known, strict=True)
-    ]
+    named = [timestamp(name) for name in names]
+    stamps = [_stamp_of(time) if time else own for own, time in zip(named, known, strict=True)]
     is_utc = [isinstance(min(each.times), UTCTime) for each in stamps if each.times]
     has_two_zones = any(is_utc) and not all(is_utc)
     if has_two_zones:  # a local time in the name brings a file in line with the others
-        named = map(timestamp, names)
         stamps = [a if a.has_clock else b for a, b in zip(named, stamps, strict=True)]
     ways = [way for way in (0, 1) if all(each[way] or not each.times for each in stamps)]
     ways = ways if day_first is None else [way for way in ways if way != day_first]
@@ -70,14 +67,19 @@ def timeline(
     found = [_when(each, ways, timed_days, has_two_zones) for each in stamps]
     if not any(each.time for each in found):
         return [When(None)] * len(found)
-    for row in _with_two_dates(names, day_first):
+    for row in _with_two_dates(names, named, day_first):
         found[row] = found[row] if known[row] else When(found[row].time, doubt=TWO_DATES)
     return _with_clocks_checked(found, since)
 
 
-def _with_two_dates(names: Sequence[str], day_first: bool | None) -> list[int]:
+def _stamp_of(time: datetime | str) -> Timestamp:
+    return Timestamp(time, time, True) if isinstance(time, datetime) else timestamp(time)
+
+
+def _with_two_dates(
+    names: Sequence[str], stamps: list[Timestamp], day_first: bool | None
+) -> list[int]:
     """Return which names have a year that fits the numbers before it, and those after it too."""
-    stamps = [timestamp(name) for name in names]
     # One that was read year first is in doubt if the numbers before it vary as days do.
     before = {row: own[0] for row, name in enumerate(names) if (own := BEFORE_YEAR.search(name))}
     do_vary = len(set(before.values())) > 1
