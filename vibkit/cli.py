@@ -241,6 +241,6 @@ def _mark(options: argparse.Namespace) -> None:
 
 
 def _combine(options: argparse.Namespace) -> None:
-    from vibkit.classroom.mark import combine
+    from vibkit.classroom.term import combine
 
     print(combine(options.marks, options.out))
