@@ -39,8 +39,9 @@ def distances(verdict: Verdict) -> go.Figure:
     """
     table, title = verdict.conditions, "Distance from each known condition"
     edge = {"color": "white", "width": 1.5}  # so that a limit shows on a dark bar
-    mark = {"symbol": "diamond-tall", "size": 14, "color": INK, "line": edge}
-    limits = markers(table["limit (dB)"].tolist(), [*map(plain, table.index)], name="limit", **mark)
+    diamond = {"symbol": "diamond-tall", "size": 14, "color": INK, "line": edge}
+    names = [plain(label) for label in table.index]
+    limits = markers(table["limit (dB)"].tolist(), names, name="limit", **diamond)
     x = f"Change in the {'pattern of' if verdict.by_pattern else 'most changed'} lines (dB)"
     values, height = table["distance (dB)"].to_dict(), 150 + 34 * len(table)
     return condition_bars(values, title, x, verdict.origin, limits, height=height)
