@@ -19,7 +19,7 @@ from vibkit.classroom.scoring import Answers, score
 from vibkit.classroom.spreadsheets import listing
 
 Writers = dict[Path, Callable[..., None]]  # where students' folders go, and what writes one
-PATIENCE = 120  # seconds to wait for another run; 600 mystery machines take 70
+PATIENCE = 120  # seconds to wait for another run; 600 mystery machines take about a minute
 
 
 def assign(
